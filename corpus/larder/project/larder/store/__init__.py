@@ -1,0 +1,1 @@
+"""Database queries, grouped by subject."""
