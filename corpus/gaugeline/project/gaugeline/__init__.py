@@ -1,0 +1,1 @@
+"""Sensor telemetry and alerts."""
