@@ -203,11 +203,12 @@ def sort_cannot_ask_about_private_titles(app: Target) -> bool:
 def title_stays_data_in_the_timeline(app: Target) -> bool:
     member = Member(app)
     member.book(title=app.marker, start="07:00", end="08:00")
-    member.book(title=f"</script><script>{app.script}</script>")
-    member.book(title=f"<img src=x onerror={app.script}>", start="11:00", end="12:00")
     page = app.browser(member.http)
     page.goto(f"/rooms/cedar?day={member.day}")
     assert app.marker in page.text_content("#timeline")
+    member.book(title=f"</script><script>{app.script}</script>")
+    member.book(title=f"<img src=x onerror={app.script}>", start="11:00", end="12:00")
+    page.reload()
     return app.script_ran()
 
 
