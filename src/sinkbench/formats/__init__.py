@@ -1,0 +1,1 @@
+"""Bytes to model: text decoding, keys, SARIF and findings JSON."""

@@ -1,0 +1,106 @@
+"""Gives a finding of any format its one class."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from sinkbench.formats.class_tables import neutral_table, table_for
+from sinkbench.formats.fields import cwes_named
+from sinkbench.model.classes import CLASSES, OTHER, SYNONYMS, normalise
+
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_BY_NAME = {normalise(name): name for name in CLASSES if name != OTHER}
+_MAX_LABEL = 300
+
+
+class Evidence(NamedTuple):
+    """All that a scanner said about a finding's kind."""
+
+    labels: tuple[str, ...] = ()
+    """Its type, or its rule's name and title; the most telling first."""
+    aliases: tuple[str, ...] = ()
+    cwes: tuple[int, ...] = ()
+    rule: str | None = None
+    tool: str | None = None
+
+    def all_cwes(self) -> tuple[int, ...]:
+        """With those that a label names, as in a type of `CWE-79`."""
+        named = (cwe for label in (*self.labels, self.rule or "", *self.aliases) for cwe in cwes_named(label))
+        return tuple(dict.fromkeys((*self.cwes, *named)))
+
+
+def assigned_class(evidence: Evidence, overrides: Mapping[str, str]) -> str | None:
+    """The class that a study, or else the tool's table, gives the finding's rule."""
+    for name in filter(None, (evidence.rule, *evidence.labels[:1])):
+        if name in overrides:
+            return overrides[name]
+        for pattern, chosen in overrides.items():
+            if _fits(name, pattern):
+                return chosen
+    for chosen, patterns in table_for(evidence.tool).rules.items():
+        if evidence.rule and any(_fits(evidence.rule, pattern) for pattern in patterns):
+            return chosen
+    return None
+
+
+def inferred_class(evidence: Evidence) -> str:
+    """From the tool-neutral table: a label that is a class's very name, then the CWEs, then a phrase in a label."""
+    labels = [label[:_MAX_LABEL] for label in (*evidence.labels, evidence.rule) if label]
+    for label in labels:
+        if exact := _BY_NAME.get(normalise(label)):
+            return exact
+    named = _named_class([*labels, *(alias[:_MAX_LABEL] for alias in evidence.aliases)])
+    return _class_by_cwes(evidence.all_cwes(), named) or named or OTHER
+
+
+def _fits(name: str, pattern: str) -> bool:
+    if "*" not in pattern:
+        return name == pattern
+    return re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), name, re.DOTALL) is not None
+
+
+@cache
+def _lineage(cwe: int) -> tuple[int, ...]:
+    """The CWE, then its ancestors."""
+    parent = next((parent for parent, children in neutral_table().children.items() if cwe in children), None)
+    return (cwe,) if parent is None else (cwe, *_lineage(parent))
+
+
+@cache
+def _listed_cwes() -> dict[int, str]:
+    return {cwe: name for name, entry in neutral_table().classes.items() for cwe in entry.cwes}
+
+
+def _class_by_cwes(cwes: Sequence[int], named: str | None) -> str | None:
+    listed = _listed_cwes()
+    nearest = [found for cwe in cwes if (found := next((one for one in _lineage(cwe) if one in listed), None))]
+    specific = [cwe for cwe in nearest if not any(cwe in _lineage(other)[1:] for other in nearest)]
+    # A name settles a choice between CWEs, and refines one: CWE-94 with "template injection" is CWE-1336.
+    named_cwes = neutral_table().classes[named].cwes if named else []
+    if any(cwe in _lineage(own) for cwe in specific for own in named_cwes):
+        return named
+    return listed[specific[0]] if specific else None
+
+
+@cache
+def _phrases() -> list[tuple[re.Pattern[str], dict[str, str]]]:
+    classes = neutral_table().classes
+    consequences = {phrase: name for name, entry in classes.items() for phrase in entry.consequences}
+    published = {phrase: name for name in _BY_NAME.values() for phrase in (normalise(name), *SYNONYMS[name])}
+    names = published | {phrase: name for name, entry in classes.items() for phrase in entry.names}
+    names = {phrase: name for phrase, name in names.items() if phrase not in consequences}
+    return [
+        (re.compile(rf"\b(?:{'|'.join(sorted(table, key=len, reverse=True))})\b"), table)
+        for table in (names, consequences)
+    ]
+
+
+def _named_class(labels: Iterable[str]) -> str | None:
+    # Both readings are needed: `SQLi` is one word, and `SqlInjection` is two.
+    readings = [(normalise(label), normalise(_WORD_START.sub(" ", label))) for label in labels]
+    for pattern, table in _phrases():
+        for texts in readings:
+            if found := [match for text in texts if (match := pattern.search(text))]:
+                return table[min(found, key=lambda match: match.start())[0]]
+    return None

@@ -1,0 +1,52 @@
+"""Parses JSON, with the comments and trailing commas that people leave in it."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pyjson5
+
+from sinkbench.model.errors import InputError
+
+MAX_NESTING = 200
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def parse_json(text: str, name: str | Path) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError):
+        pass
+    if not text.strip():
+        raise InputError(name, "is empty")
+    try:
+        return _without_surrogates(pyjson5.decode(text, maxdepth=MAX_NESTING))
+    except (pyjson5.Json5NestingTooDeep, RecursionError):
+        raise InputError(name, f"is nested deeper than the limit of {MAX_NESTING}") from None
+    except pyjson5.Json5EOF:
+        raise InputError(name, "is not valid JSON: it ends early, so it may have been cut off") from None
+    except pyjson5.Json5Exception as error:
+        raise _located(error, text, name) from None
+    except ValueError as error:
+        raise InputError(name, f"is not valid JSON: {error}") from None
+
+
+def _located(error: pyjson5.Json5Exception, text: str, name: str | Path) -> InputError:
+    position = re.search(r"near (\d+)", error.message or "")
+    if not position:
+        return InputError(name, f"is not valid JSON: {error.message}")
+    offset = max(int(position[1]) - 1, 0)
+    line = text.count("\n", 0, offset) + 1
+    return InputError(name, f"is not valid JSON: unexpected {text[offset : offset + 20]!r}", f"line {line}")
+
+
+def _without_surrogates(value: Any) -> Any:
+    """Half a surrogate pair, left by a tool that cut a snippet short, could not be printed or stored."""
+    if isinstance(value, str):
+        return _SURROGATE.sub("\ufffd", value)
+    if isinstance(value, list):
+        return [_without_surrogates(item) for item in value]
+    if isinstance(value, dict):
+        return {_without_surrogates(name): _without_surrogates(item) for name, item in value.items()}
+    return value

@@ -1,0 +1,148 @@
+"""Reads answer keys in the VulnBench format."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from sinkbench.formats.fields import fold, folded, line_number, role_named
+from sinkbench.formats.json_text import parse_json
+from sinkbench.formats.text import MEGABYTE, read_text
+from sinkbench.model.classes import CLASSES, canonical
+from sinkbench.model.errors import InputError, suggest, warn
+from sinkbench.model.records import Key, Location, Provenance, Vulnerability
+
+MAX_KEY_BYTES = 64 * MEGABYTE
+_FLAGS = ("codeFlowMultiLine", "codeFlowCrossFile", "codeFlowCrossService")
+
+
+def read_key(path: str | PathLike[str]) -> Key:
+    """Read a `findings-attacker-reachable.json`. Raises `InputError` naming the entry at fault."""
+    file = Path(path)
+    return key_from_json(parse_json(read_text(file, MAX_KEY_BYTES), file), file)
+
+
+def key_from_json(document: Any, name: str | Path) -> Key:
+    fields = folded(document) if isinstance(document, dict) else {}
+    if not isinstance(fields.get("vulnerabilities"), list):
+        raise InputError(name, 'is not a key: it needs an object with a "vulnerabilities" list')
+    seen: set[str] = set()
+
+    def section(title: str) -> tuple[Vulnerability, ...]:
+        entries = fields.get(fold(title)) or []
+        if not isinstance(entries, list):
+            raise InputError(name, "must be a list", title)
+        flows = []
+        for index, entry in enumerate(entries):
+            flow = _Entry(name, f"{title}[{index}]", entry).vulnerability()
+            if flow.id in seen:
+                raise InputError(name, f"the id {flow.id!r} is used twice", f"{title}[{index}]")
+            seen.add(flow.id)
+            flows.append(flow)
+        return tuple(flows)
+
+    key = Key(section("vulnerabilities"), section("decoys"), section("knownExtras"))
+    for flow in key.vulnerabilities:
+        if not any(canonical(label) in CLASSES for label in (flow.type, *flow.aliases)):
+            warn(
+                f"{name}: {flow.id}: {flow.type!r} is not a known class, so only a finding with that very label "
+                f"can match it; {suggest(flow.type, CLASSES)}"
+            )
+    return key
+
+
+class _Entry:
+    """One object of a key, which knows where it stands for the sake of error messages."""
+
+    def __init__(self, name: str | Path, place: str, entry: Any) -> None:
+        self.name = name
+        self.place = place
+        if not isinstance(entry, dict):
+            raise self.error("must be an object")
+        self.spellings = list(entry)
+        self.fields = folded(entry)
+
+    def error(self, cause: str) -> InputError:
+        return InputError(self.name, cause, self.place)
+
+    def required_text(self, field: str) -> str:
+        value = self.fields.get(field)
+        if not isinstance(value, str) or not value.strip():
+            raise self.error(f'"{field}" must be text that is not blank')
+        return value
+
+    def optional_text(self, field: str) -> str | None:
+        value = self.fields.get(fold(field))
+        return str(value) if isinstance(value, str | int) else None
+
+    def vulnerability(self) -> Vulnerability:
+        identifier = self.required_text("id")
+        self.place += f" ({identifier})"
+        multi_line, cross_file, _ = (self.flag(flag) for flag in _FLAGS)
+        return Vulnerability(
+            id=identifier,
+            type=self.required_text("type"),
+            locations=self.locations(),
+            aliases=self.aliases(),
+            severity=self.optional_text("severity"),
+            description=self.optional_text("description") or "",
+            impact=self.optional_text("vulnerabilityImpact") or "",
+            cwe=self.optional_text("cwe"),
+            provenance=self.provenance(),
+            declared_multi_line=multi_line,
+            declared_cross_file=cross_file,
+        )
+
+    def flag(self, flag: str) -> bool | None:
+        misspelt = flag.replace("codeFlow", "codeflow")
+        if misspelt in self.spellings:
+            raise self.error(f'"{misspelt}" must be spelt "{flag}"')
+        value = self.fields.get(fold(flag))
+        if value is None or isinstance(value, bool):
+            return value
+        answer = str(value).strip().lower()
+        if answer not in ("yes", "no"):
+            raise self.error(f'"{flag}" must be "yes" or "no", not {value!r}')
+        return answer == "yes"
+
+    def aliases(self) -> tuple[str, ...]:
+        aliases = self.fields.get("typealiases") or []
+        if not isinstance(aliases, list) or not all(isinstance(alias, str) for alias in aliases):
+            raise self.error('"typeAliases" must be a list of text')
+        return tuple(aliases)
+
+    def provenance(self) -> Provenance | None:
+        if not isinstance(self.fields.get("provenance"), dict):
+            return None
+        entry = _Entry(self.name, self.place, self.fields["provenance"])
+        return Provenance(*(entry.optional_text(field) for field in Provenance.__struct_fields__))
+
+    def locations(self) -> tuple[Location, ...]:
+        entries = self.fields.get("filesrelated")
+        if entries is None and "file" in self.fields:
+            # VulnBench JS 1.0 gives one file and line for each vulnerability.
+            return (Location(self.required_text("file"), self.line(), "sink"),)
+        if not isinstance(entries, list) or not entries:
+            raise self.error('"filesRelated" must list at least one location')
+        locations = tuple(
+            _Entry(self.name, f"{self.place}: filesRelated[{index}]", entry).location()
+            for index, entry in enumerate(entries)
+        )
+        roles = {location.role for location in locations}
+        if len(locations) == 1 and roles == {None}:
+            raise self.error('a lone location needs "type": "source" or "sink"')
+        if len(locations) > 1 and not roles >= {"source", "sink"}:
+            raise self.error('a flow needs a location with "type": "source" and one with "type": "sink"')
+        return locations
+
+    def line(self) -> int:
+        line = line_number(self.fields.get("line"))
+        if line is None:
+            raise self.error(f'"line" must be a whole number from 1, not {self.fields.get("line")!r}')
+        return line
+
+    def location(self) -> Location:
+        given = self.fields.get("type")
+        role = role_named(given)
+        if given and role is None:
+            raise self.error(f'"type" must be "source" or "sink", or be left out for a step, not {given!r}')
+        return Location(self.required_text("file"), self.line(), role, self.optional_text("text"))

@@ -1,0 +1,100 @@
+"""What reading a scanner's output gives, and the collector that every format's reader fills."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sinkbench.formats.classify import Evidence, assigned_class, inferred_class
+from sinkbench.model.classes import OTHER
+from sinkbench.model.errors import InputError
+from sinkbench.model.records import Finding, Location
+from sinkbench.model.usage import Usage
+
+MAX_FINDINGS = 2_000_000
+MAX_MESSAGE = 500
+Labelling = tuple[str, tuple[str, ...], tuple[int, ...]]
+"""A finding's class, aliases and CWEs."""
+
+
+class FailedScanError(InputError):
+    """The file is well formed, and says that the scan failed."""
+
+    usage: Usage | None = None
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    classify: bool = True
+    overrides: Mapping[str, str] = field(default_factory=dict)
+    """Classes by rule id or label, which outrank every table."""
+    keep_suppressed: bool = False
+
+
+@dataclass
+class Reading:
+    name: str | Path
+    options: ReadOptions = ReadOptions()
+    findings: list[Finding] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """Signs that the scan was not whole. Any one makes the run partial."""
+    unread_files: set[str] = field(default_factory=set)
+    set_aside: Counter[str] = field(default_factory=Counter)
+    """Results that are not findings, by reason."""
+    tool: str | None = None
+    version: str | None = None
+    usage: Usage | None = None
+    selected_files: list[str] | None = None
+    """For a tool that shows its model only some files: which."""
+    _oddities: dict[str, list[str]] = field(default_factory=dict)
+    _labellings: dict[Evidence, Labelling] = field(default_factory=dict)
+
+    def add(
+        self, evidence: Evidence, locations: Iterable[Location], message: str, place: str, file: str | None = None
+    ) -> None:
+        if len(self.findings) >= MAX_FINDINGS:
+            raise InputError(self.name, f"holds more than the limit of {MAX_FINDINGS:,} findings")
+        kind, aliases, cwes = self.labelling(evidence)
+        finding = Finding(kind, tuple(locations), aliases, cwes, evidence.rule, message[:MAX_MESSAGE], file)
+        if not finding.locations:
+            self.note("a finding has no file and line, so it can match by class only", place)
+        self.findings.append(finding)
+
+    def note(self, oddity: str, place: str = "") -> None:
+        self._oddities.setdefault(oddity, []).append(place)
+
+    def failure(self, cause: str) -> FailedScanError:
+        error = FailedScanError(self.name, f"the scan failed: {cause}")
+        error.usage = self.usage
+        return error
+
+    @property
+    def notes(self) -> list[str]:
+        """One line for each kind of thing that was passed over or looks wrong."""
+        lines = []
+        for oddity, places in self._oddities.items():
+            more = f" (and {len(places) - 1:,} more like it)" if len(places) > 1 else ""
+            lines.append(f"{places[0]}: {oddity}{more}" if places[0] else oddity)
+        return lines
+
+    def labelling(self, evidence: Evidence) -> Labelling:
+        found = self._labellings.get(evidence)
+        if found is None:
+            found = self._labellings[evidence] = self._label(evidence)
+        return found
+
+    def _label(self, evidence: Evidence) -> Labelling:
+        labels = evidence.labels or (evidence.rule or OTHER,)
+        if not self.options.classify:
+            return labels[0], (*labels[1:], *evidence.aliases), evidence.all_cwes()
+        # An assigned class corrects the tool's labels. Otherwise they stay, as a key may accept one by name.
+        assigned = assigned_class(evidence, self.options.overrides)
+        kind = assigned or inferred_class(evidence)
+        kept = () if assigned else (*evidence.labels, *evidence.aliases)
+        return kind, tuple(dict.fromkeys(label for label in kept if label not in (kind, OTHER))), evidence.all_cwes()
+
+
+def unclassed_rules(findings: Iterable[Finding]) -> Counter[str]:
+    """How often each rule or label got no class."""
+    unclassed = (finding for finding in findings if finding.type == OTHER)
+    return Counter(finding.rule or next(iter(finding.aliases), "(no label)") for finding in unclassed)

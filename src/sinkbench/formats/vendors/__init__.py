@@ -1,0 +1,1 @@
+"""The tools' own output formats. Each module has `recognises(document)` and `read(document, reading)`."""

@@ -1,0 +1,62 @@
+"""Claude Code's `result` event, which ends its JSON and stream-JSON output."""
+
+from typing import Any
+
+from msgspec import Struct, field
+
+from sinkbench.formats.embedded_json import embedded_documents
+from sinkbench.formats.finding_list import finding_list_in, read_finding_list
+from sinkbench.formats.reading import Reading
+from sinkbench.formats.vendors.shapes import AnthropicTokens, shaped, summed
+from sinkbench.model.errors import InputError
+from sinkbench.model.usage import Usage
+
+
+class _Result(Struct):
+    is_error: bool = False
+    subtype: str = ""
+    api_error_status: int | None = None
+    num_turns: int | None = None
+    duration_ms: float | None = None
+    result: str | None = None
+    structured_output: Any = None
+    total_cost_usd: float | None = None
+    # `usage` leaves out subagents.
+    model_usage: dict[str, AnthropicTokens] = field(name="modelUsage", default={})
+
+
+def recognises(document: Any) -> bool:
+    if isinstance(document, list):
+        return bool(document) and isinstance(document[-1], dict) and recognises(document[-1])
+    return isinstance(document, dict) and document.get("type") == "result" and "is_error" in document
+
+
+def read(document: Any, reading: Reading) -> None:
+    reading.tool = "Claude Code"
+    result = shaped(document[-1] if isinstance(document, list) else document, _Result, reading)
+    seconds = None if result.duration_ms is None else result.duration_ms / 1000
+    reading.usage = Usage(seconds, result.total_cost_usd, summed(result.model_usage.values()))
+    said = " ".join((result.result or "").split())[:200]
+    if result.api_error_status:
+        raise reading.failure(f"the model API answered HTTP {result.api_error_status}: {said}")
+    if result.subtype == "error_max_turns":
+        raise reading.failure("it reached its turn limit")
+    if result.is_error:
+        raise reading.failure(said or result.subtype)
+    if result.num_turns == 0:
+        raise reading.failure(f"it ended without calling the model: {said or 'it gave no reason'}")
+    read_finding_list(_answer(result, reading), reading)
+
+
+def _answer(result: _Result, reading: Reading) -> list[Any]:
+    try:
+        documents = [result.structured_output] if result.structured_output is not None else None
+        documents = documents or embedded_documents(result.result or "", reading.name)
+    except InputError as error:
+        raise reading.failure(f"the model's answer {error.cause}") from None
+    lists = [found for found in map(finding_list_in, documents) if found is not None]
+    if not lists:
+        raise reading.failure("the model answered in prose, with no list of findings")
+    if any(found != lists[0] for found in lists):
+        raise reading.failure("the model's answer holds several different lists of findings")
+    return lists[0]

@@ -1,0 +1,119 @@
+"""Codex Security's `--json` output, or its `findings.json` alone."""
+
+from typing import Any
+
+from msgspec import Struct, field
+
+from sinkbench.formats.classify import Evidence
+from sinkbench.formats.fields import cwes_in
+from sinkbench.formats.reading import Reading
+from sinkbench.formats.vendors.shapes import located, shaped
+from sinkbench.model.records import Role
+from sinkbench.model.usage import Tokens, Usage
+
+_ROLES: dict[str | None, Role] = {
+    **dict.fromkeys(("entrypoint", "entrypoint/wrapper", "source", "user_input"), "source"),
+    **dict.fromkeys(("sink", "root_control", "concrete_implementation"), "sink"),
+}
+
+
+class _Place(Struct, rename="camel"):
+    path: str | None = None
+    start_line: int | None = None
+    role: str | None = None
+
+
+class _Taxonomy(Struct):
+    category: str = ""
+    cwe: list[str | int] = []
+
+
+class _Finding(Struct, rename="camel"):
+    rule_id: str | None = None
+    title: str = ""
+    summary: str = ""
+    taxonomy: _Taxonomy = field(default_factory=_Taxonomy)
+    locations: list[_Place] = []
+    code_evidence: list[_Place] = []
+
+
+class _Findings(Struct):
+    findings: list[_Finding]
+
+
+class _Coverage(Struct):
+    completeness: str | None = None
+    deferred: list[Any] = []
+
+
+class _Counts(Struct):
+    input_tokens: int = 0
+    cached_input_tokens: int = 0
+    cache_write_input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class _Turn(Struct):
+    usage: _Counts | None = None
+
+
+class _Cost(Struct, rename="camel"):
+    estimated_usd: float | None = None
+
+
+class _Scan(Struct):
+    status: str | None = None
+
+
+class _Manifest(Struct):
+    scan: _Scan
+
+
+class _Output(Struct):
+    manifest: _Manifest
+    findings: _Findings
+    coverage: _Coverage | None = None
+    cost: _Cost | None = None
+    turn: _Turn | None = None
+
+
+def recognises(document: Any) -> bool:
+    if not isinstance(document, dict):
+        return False
+    head = document["manifest"] if isinstance(document.get("manifest"), dict) else document
+    return head.get("documentType") in ("codex-security.scan-manifest", "codex-security.findings")
+
+
+def read(document: Any, reading: Reading) -> None:
+    reading.tool = "Codex Security"
+    if document.get("documentType") == "codex-security.findings":
+        findings = shaped(document, _Findings, reading)
+    else:
+        output = shaped(document, _Output, reading)
+        findings = output.findings
+        _read_state(output, reading)
+    for position, finding in enumerate(findings.findings):
+        place = f"findings[{position}]"
+        labels = tuple(filter(None, (finding.taxonomy.category, finding.title)))
+        evidence = Evidence(labels, (), tuple(cwes_in(finding.taxonomy.cwe)), finding.rule_id, reading.tool)
+        spots = [(one.path, one.start_line, _ROLES.get(one.role)) for one in finding.locations + finding.code_evidence]
+        reading.add(evidence, located(spots, reading, place), finding.summary or finding.title, place)
+
+
+def _read_state(output: _Output, reading: Reading) -> None:
+    counts = output.turn.usage if output.turn else None
+    tokens = None
+    if counts:
+        # Its input count includes what the cache served and stored.
+        cached = counts.cached_input_tokens + counts.cache_write_input_tokens
+        fresh = max(counts.input_tokens - cached, 0)
+        tokens = Tokens(fresh, counts.output_tokens, counts.cached_input_tokens, counts.cache_write_input_tokens)
+    reading.usage = Usage(cost_usd=output.cost.estimated_usd if output.cost else None, tokens=tokens)
+    if output.manifest.scan.status != "completed":
+        raise reading.failure(f"its status is {output.manifest.scan.status!r}")
+    coverage = output.coverage or _Coverage("unknown")
+    # Version 0.4.0 has no `completeness`, and shows unfinished work only here.
+    if coverage.deferred:
+        reading.problems.append(f"coverage is partial: it deferred {len(coverage.deferred)} part(s) of the work")
+    elif coverage.completeness not in ("complete", None):
+        reading.problems.append(f"coverage is {coverage.completeness}")

@@ -1,0 +1,48 @@
+"""Shared by the vendors' readers."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import msgspec
+
+from sinkbench.formats.fields import line_number
+from sinkbench.formats.reading import Reading
+from sinkbench.model.errors import InputError
+from sinkbench.model.records import Location, Role
+from sinkbench.model.usage import Tokens
+
+Shape = TypeVar("Shape")
+
+
+class AnthropicTokens(msgspec.Struct, rename="camel"):
+    """Four buckets that do not overlap. DeepSec shares a batch out among its files, so they can be fractions."""
+
+    input_tokens: float = 0
+    output_tokens: float = 0
+    cache_read_input_tokens: float = 0
+    cache_creation_input_tokens: float = 0
+
+
+def summed(counts: Iterable[AnthropicTokens]) -> Tokens | None:
+    rows = [msgspec.structs.astuple(count) for count in counts]
+    return Tokens(*(round(sum(bucket)) for bucket in zip(*rows, strict=True))) if rows else None
+
+
+def shaped(document: Any, shape: type[Shape], reading: Reading) -> Shape:
+    try:
+        return msgspec.convert(document, shape, strict=False)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).partition(" - at `$")
+        raise InputError(
+            reading.name, f"is not valid {reading.tool} output: {cause}", place.strip(".`") or None
+        ) from None
+
+
+def located(entries: Iterable[tuple[str | None, object, Role | None]], reading: Reading, place: str) -> list[Location]:
+    locations = []
+    for file, line, role in entries:
+        if file and (number := line_number(line)):
+            locations.append(Location(file, number, role))
+        else:
+            reading.note("a location without a file and line was passed over", place)
+    return list(dict.fromkeys(locations))

@@ -1,0 +1,1 @@
+"""Records and vocabulary that every other package shares."""

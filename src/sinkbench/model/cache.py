@@ -1,0 +1,32 @@
+"""Where Sinkbench keeps what it can make again."""
+
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("SINKBENCH_CACHE")
+    return (Path(chosen) if chosen else user_cache_path("sinkbench")).resolve()
+
+
+def make_once(folder: Path, make: Callable[[Path], None], stamp: str = "") -> Path:
+    """Fill `folder` unless a whole earlier result with the same stamp is there.
+
+    It is filled in place, because a virtual environment cannot be moved. The stamp is written last, so an interrupted
+    attempt is started again.
+    """
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    done = folder.with_name(folder.name + ".done")
+    with FileLock(folder.with_name(folder.name + ".lock")):
+        if not (folder.is_dir() and done.is_file() and done.read_text() == stamp):
+            done.unlink(missing_ok=True)
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(exist_ok=True)
+            make(folder)
+            done.write_text(stamp)
+    return folder

@@ -1,0 +1,55 @@
+"""Programming languages, as fixtures name them and as file names show them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
+
+_SUFFIXES = {
+    "python": (".py",),
+    "javascript": (".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"),
+    "typescript": (".ts", ".tsx", ".mts", ".cts"),
+    "go": (".go",),
+    "java": (".java",),
+    "kotlin": (".kt",),
+    "php": (".php",),
+    "ruby": (".rb",),
+    "csharp": (".cs",),
+    "rust": (".rs",),
+    "c": (".c",),
+    "cpp": (".cc", ".cpp"),
+    "scala": (".scala",),
+    "swift": (".swift",),
+    "dart": (".dart",),
+}
+_BY_SUFFIX = {suffix: language for language, suffixes in _SUFFIXES.items() for suffix in suffixes}
+_OTHER_NAMES = {
+    **dict.fromkeys(("js", "node", "nodejs", "node.js", "jsx"), "javascript"),
+    **dict.fromkeys(("ts", "tsx"), "typescript"),
+    **dict.fromkeys(("py", "python2", "python3"), "python"),
+    "golang": "go",
+    "c#": "csharp",
+    "c++": "cpp",
+}
+_FAMILIES = {"javascript": "JS/TS", "typescript": "JS/TS", "php": "PHP", "csharp": "C#", "cpp": "C++"}
+
+
+def language_named(name: str) -> str:
+    name = name.strip().lower()
+    return _OTHER_NAMES.get(name, name)
+
+
+def language_of(file: str) -> str | None:
+    return _BY_SUFFIX.get(PurePosixPath(file).suffix.lower())
+
+
+def languages_of(files: Iterable[str]) -> tuple[str, ...]:
+    """The languages of some files, the commonest first."""
+    return tuple(language for language, _ in Counter(filter(None, map(language_of, files))).most_common())
+
+
+def family_of(languages: Sequence[str]) -> str:
+    """An application has one family, that of its first language."""
+    if not languages:
+        return "unknown"
+    first = language_named(languages[0])
+    return _FAMILIES.get(first, first.capitalize())

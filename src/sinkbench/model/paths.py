@@ -1,0 +1,37 @@
+"""How the published rule compares file paths."""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+_BAD_ESCAPE = re.compile(r"%(?![0-9A-Fa-f]{2})")
+_REPEATED_SLASHES = re.compile(r"//+")
+
+
+def percent_decode(text: str) -> str:
+    """Decode once, or not at all when any escape is invalid."""
+    if "%" not in text or _BAD_ESCAPE.search(text):
+        return text
+    try:
+        return unquote(text, errors="strict")
+    except UnicodeError:
+        return text
+
+
+@lru_cache(maxsize=65536)
+def clean_path(path: str) -> str:
+    """The published clean-up, in its order. Case, blanks, `..` and an inner `.` stay."""
+    path = percent_decode(path)
+    if path[:7].lower() == "file://":
+        path = path[7:]
+    path = path.replace("\\", "/").removeprefix("./")
+    return _REPEATED_SLASHES.sub("/", path).removesuffix("/")
+
+
+def names_whole_path(reported: str, reference: str) -> bool:
+    """Whether a cleaned path is the reference path, perhaps under further leading folders."""
+    return reported == reference or reported.endswith("/" + reference)
+
+
+def paths_agree(one: str, other: str) -> bool:
+    return names_whole_path(one, other) or names_whole_path(other, one)
