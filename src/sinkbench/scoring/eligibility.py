@@ -1,0 +1,110 @@
+"""Which references a finding may be credited with, and which of them it suits best."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from sinkbench.model.paths import clean_path
+from sinkbench.model.records import Finding, Location, Role
+from sinkbench.scoring.index import Hits, KeyIndex, Place, Reference
+from sinkbench.scoring.pairing import pair_up
+
+STRICT_ENDS = 4
+
+
+def _hitting(hits: Hits, places: Iterable[int]) -> set[Place]:
+    return {reported for place in places for reported in hits.get(place, ())}
+
+
+def _by_different_locations(hits: Hits, ones: Iterable[int], others: Iterable[int]) -> bool:
+    first, second = _hitting(hits, ones), _hitting(hits, others)
+    return bool(first and second) and len(first | second) > 1
+
+
+def _any_end(reference: Reference, hits: Hits) -> bool:
+    return not hits.keys().isdisjoint(reference.sources + reference.sinks)
+
+
+def _endpoints(reference: Reference, hits: Hits) -> bool:
+    if len(reference.places) > 2:
+        return len(hits) > 1 and _by_different_locations(hits, reference.sources, reference.sinks)
+    return _any_end(reference, hits) or _by_different_locations(hits, [0], [1])
+
+
+def _both_ends(reference: Reference, hits: Hits) -> bool:
+    if reference.sources and reference.sinks:
+        return _by_different_locations(hits, reference.sources, reference.sinks)
+    return _endpoints(reference, hits)
+
+
+_MEETS: dict[str, Callable[[Reference, Hits], bool]] = {
+    "endpoints": _endpoints,
+    "both-ends": _both_ends,
+    "sink": lambda reference, hits: not hits.keys().isdisjoint(reference.sinks or reference.sources),
+    "source": lambda reference, hits: not hits.keys().isdisjoint(reference.sources or reference.sinks),
+    "any-location": lambda reference, hits: True,
+}
+
+
+def eligible(finding: Finding, same_class: frozenset[int], index: KeyIndex) -> dict[int, Hits]:
+    """The references, among those of its class, whose location requirement the finding meets."""
+    if index.rule.requirement == "class":
+        return {number: {} for number in same_class}
+    if index.rule.requirement == "roles":
+        return _by_roles(finding, same_class, index)
+    found = index.hits(finding.locations, same_class)
+    if not found:
+        return found
+    meets, references = _MEETS[index.rule.requirement], index.references
+    return {number: hits for number, hits in found.items() if meets(references[number], hits)}
+
+
+def counted_ends(locations: Sequence[Location]) -> dict[Role, list[Location]]:
+    """The sources and sinks that the strict rule looks at."""
+    distinct = list({(clean_path(entry.file), entry.line, entry.role): entry for entry in locations}.values())
+    if any(location.role for location in distinct):
+        roles: tuple[Role, ...] = ("source", "sink")
+        return {role: [entry for entry in distinct if entry.role == role][:STRICT_ENDS] for role in roles}
+    return {"source": distinct[:1] if len(distinct) > 1 else [], "sink": list(locations[-1:])}
+
+
+def _by_roles(finding: Finding, same_class: frozenset[int], index: KeyIndex) -> dict[int, Hits]:
+    hit_by = {role: index.hits(ends, same_class) for role, ends in counted_ends(finding.locations).items()}
+
+    def meets(number: int) -> bool:
+        reference = index.references[number]
+        return len(reference.places) == 1 or all(
+            not places.isdisjoint(hit_by[role].get(number, ())) for role, places in reference.any_role.items()
+        )
+
+    return {number: {} for number in hit_by["source"].keys() | hit_by["sink"].keys() if meets(number)}
+
+
+def best_of(candidates: dict[int, Hits], index: KeyIndex) -> int:
+    """The published tie-breaks. Line distance is not among them."""
+    if len(candidates) == 1 or index.rule.requirement == "class":
+        return min(candidates)
+
+    def by_pairs(number: int) -> tuple[int, tuple[list[tuple[int, str]], str]]:
+        reference = index.references[number]
+        pairs = sum(len(reported) * reference.repeats[place] for place, reported in candidates[number].items())
+        return -pairs, _locale_order(reference.id)
+
+    def by_ends(number: int) -> tuple[bool, int, int, int]:
+        reference, hits = index.references[number], candidates[number]
+        numbered = {place: count for count, place in enumerate(_hitting(hits, hits))}
+        return (
+            _by_different_locations(hits, reference.sources, reference.sinks),
+            bool(_hitting(hits, reference.sources)) + bool(_hitting(hits, reference.sinks)),
+            len(pair_up({place: [numbered[one] for one in reported] for place, reported in hits.items()})),
+            -number,
+        )
+
+    return min(candidates, key=by_pairs) if index.rule.requirement == "any-location" else max(candidates, key=by_ends)
+
+
+_PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+
+
+def _locale_order(text: str) -> tuple[list[tuple[int, str]], str]:
+    """Unicode's default order for ASCII: punctuation, digits, then letters, with case only breaking ties."""
+    last = len(_PUNCTUATION_ORDER)
+    return [(_PUNCTUATION_ORDER.find(mark) % (last + 1), mark) for mark in text.lower()], text.swapcase()

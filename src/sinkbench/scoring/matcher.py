@@ -1,0 +1,106 @@
+"""Scores one run: one list of findings against one key."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from sinkbench.model.records import Finding, Key
+from sinkbench.scoring.eligibility import best_of, eligible
+from sinkbench.scoring.index import KeyIndex
+from sinkbench.scoring.pairing import pair_up
+from sinkbench.scoring.rules import PUBLISHED_TOLERANCE, Tolerance, rule_named
+
+
+class Match(Struct, frozen=True, gc=False):
+    finding: int
+    """The finding's index, from 0."""
+    vulnerability: str
+
+
+class Miss(Struct, frozen=True, gc=False):
+    vulnerability: str
+    reason: str
+
+
+class Outside(Struct, frozen=True, gc=False):
+    """A finding that earned no credit. It is not thereby false: a key can omit real flaws."""
+
+    finding: int
+    reason: str
+
+
+class Score(Struct, frozen=True):
+    rule: str
+    tolerance: Tolerance
+    recall: float
+    """Matched over reference vulnerabilities; 1 for an empty key."""
+    precision: float
+    """Credited over all findings, duplicates included; 0 with no findings. A lower bound, as keys omit flaws."""
+    references: int
+    findings: int
+    matches: list[Match]
+    misses: list[Miss]
+    outside: list[Outside]
+
+
+def score(
+    findings: Sequence[Finding], key: Key, rule: str = "endpoint", tolerance: Tolerance = PUBLISHED_TOLERANCE
+) -> Score:
+    """Credit findings with the key's vulnerabilities, and give a reason for all that is left on either side."""
+    return score_indexed(findings, KeyIndex(key.vulnerabilities, rule_named(rule, tolerance)))
+
+
+def score_indexed(findings: Sequence[Finding], index: KeyIndex) -> Score:
+    """For scoring many runs against one key, which is then indexed once."""
+    rule = index.rule
+    too_far = "no-location-match" if rule.requirement == "any-location" else "endpoint-requirement-not-met"
+    classes_reported: set[frozenset[int]] = set()
+    suitors: dict[int, list[int]] = defaultdict(list)
+    credited: dict[int, int] = {}
+    reasons = []
+    for position, finding in enumerate(findings):
+        same_class = index.same_class(finding)
+        if not same_class:
+            reasons.append("no-type-match")
+            continue
+        classes_reported.add(same_class)
+        candidates = eligible(finding, same_class, index)
+        reasons.append("duplicate-finding" if candidates else too_far)
+        for number in candidates:
+            suitors[number].append(position)
+        if candidates and rule.credit == "greedy":
+            free = {number: hits for number, hits in candidates.items() if number not in credited}
+            if free:
+                credited[best_of(free, index)] = position
+    if rule.credit == "maximum":
+        credited = pair_up(suitors)
+    elif rule.credit == "many-to-one":
+        credited = {number: positions[0] for number, positions in suitors.items()}
+
+    class_reported = frozenset().union(*classes_reported)
+
+    def why_missed(number: int) -> str:
+        if number in suitors:
+            return "eligible-candidate-not-selected"
+        if number in class_reported:
+            return too_far
+        return "no-type-match" if findings else "no-reported-findings"
+
+    ids = [reference.id for reference in index.references]
+    used = set(credited.values())
+    return Score(
+        rule=rule.name,
+        tolerance=rule.tolerance,
+        recall=len(credited) / len(ids) if ids else 1.0,
+        precision=len(used) / len(findings) if findings else 0.0,
+        references=len(ids),
+        findings=len(findings),
+        matches=[Match(position, ids[number]) for position, number in sorted(map(_swapped, credited.items()))],
+        misses=[Miss(name, why_missed(number)) for number, name in enumerate(ids) if number not in credited],
+        outside=[Outside(position, reason) for position, reason in enumerate(reasons) if position not in used],
+    )
+
+
+def _swapped(pair: tuple[int, int]) -> tuple[int, int]:
+    return pair[1], pair[0]
