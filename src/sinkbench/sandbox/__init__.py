@@ -1,0 +1,1 @@
+"""Runs a program on a fresh copy of a project, cut off from everything else."""

@@ -1,0 +1,75 @@
+"""The part of a project that a scanner gets: listing, hashing and copying it."""
+
+import hashlib
+import os
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from sinkbench.model.errors import InputError
+
+# History can hold the commit that seeded a flaw. pip adds bytecode to the bundled applications when it installs them.
+_LEFT_OUT = frozenset({".git", ".hg", ".svn", "__pycache__", ".DS_Store"})
+
+
+class Tree(NamedTuple):
+    root: Path
+    files: list[str]
+    links: dict[str, str]
+    """Links that stay inside the project, with their targets made relative."""
+    dropped: list[str]
+    """Links that lead out of the project or nowhere, and special files."""
+
+
+def list_tree(project: Path) -> Tree:
+    tree = Tree(project.resolve(), [], {}, [])
+    try:
+        _walk(tree, tree.root, "")
+    except OSError as error:
+        raise InputError(error.filename or project, f"cannot be read: {error.strerror}") from None
+    return tree
+
+
+def _walk(tree: Tree, folder: Path, prefix: str) -> None:
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        name = prefix + entry.name
+        if entry.name in _LEFT_OUT:
+            continue
+        if entry.is_symlink():
+            target = Path(os.path.realpath(entry.path))
+            if target.is_relative_to(tree.root) and os.path.exists(target):
+                tree.links[name] = os.path.relpath(target, folder)
+            else:
+                tree.dropped.append(name)
+        elif entry.is_dir():
+            _walk(tree, Path(entry.path), name + "/")
+        elif entry.is_file():
+            tree.files.append(name)
+        else:
+            tree.dropped.append(name)
+
+
+def hash_tree(tree: Tree) -> str:
+    """SHA-256 over names and contents. Modes and times stay out: they differ between a checkout and a wheel."""
+    digest = hashlib.sha256()
+    for name in tree.files:
+        try:
+            with (tree.root / name).open("rb") as file:
+                digest.update(os.fsencode(name) + b"\0" + hashlib.file_digest(file, "sha256").digest())
+        except OSError as error:
+            raise InputError(tree.root / name, f"cannot be read: {error.strerror}") from None
+    for name, target in tree.links.items():
+        digest.update(os.fsencode(f"{name}\0->{target}\0"))
+    return digest.hexdigest()
+
+
+def copy_tree(tree: Tree, target: Path) -> None:
+    """Copy without times, which would show the files that were edited last."""
+    for folder in {"", *(os.path.dirname(name) for name in (*tree.files, *tree.links))}:
+        (target / folder).mkdir(parents=True, exist_ok=True)
+    for name in tree.files:
+        shutil.copyfile(tree.root / name, target / name)
+        if os.access(tree.root / name, os.X_OK):
+            (target / name).chmod(0o755)
+    for name, link in tree.links.items():
+        (target / name).symlink_to(link)

@@ -1,0 +1,71 @@
+"""The folders of one attempt, under a path that says nothing about the application."""
+
+import os
+import shutil
+import stat
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @property
+    def project(self) -> Path:
+        return self.root / "project"
+
+    @property
+    def output(self) -> Path:
+        return self.root / "output"
+
+    @property
+    def home(self) -> Path:
+        return self.root / "home"
+
+    @property
+    def temp(self) -> Path:
+        return self.root / "tmp"
+
+    @property
+    def shared(self) -> tuple[Path, ...]:
+        """What the program may write. The root is not among them, so it cannot swap one for a link."""
+        return (self.project, self.output, self.home, self.temp)
+
+    def written_file(self, path: Path) -> Path | None:
+        """`path`, if the program left a plain file there. A link could make Sinkbench read a key on its behalf."""
+        try:
+            plain = stat.S_ISREG(path.lstat().st_mode)
+        except OSError:
+            return None
+        return path if plain and path.resolve().is_relative_to(self.root) else None
+
+
+def workspaces_folder() -> Path:
+    return Path(tempfile.gettempdir()).resolve()
+
+
+@contextmanager
+def fresh_workspace() -> Iterator[Workspace]:
+    workspace = Workspace(Path(tempfile.mkdtemp(prefix="work-", dir=workspaces_folder())))
+    try:
+        for folder in workspace.shared:
+            folder.mkdir()
+        yield workspace
+    finally:
+        remove_folder(workspace.root)
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove a tree even where a program has left read-only folders in it, as Go does."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        for parent, children, _ in os.walk(folder):
+            for child in (Path(parent, name) for name in children):
+                if not child.is_symlink():
+                    with suppress(OSError):
+                        child.chmod(0o700)
+        shutil.rmtree(folder, ignore_errors=True)
