@@ -1,0 +1,99 @@
+"""`sinkbench corpus`: count, check and prove applications."""
+
+from functools import partial
+from pathlib import Path
+from textwrap import indent
+from typing import Annotated
+
+import typer
+
+from sinkbench.cli.options import Apps, Json
+from sinkbench.cli.output import print_json, say, tell
+from sinkbench.model.errors import SinkbenchError, suggest
+from sinkbench.model.wording import counted
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Count, check, prove, start and fetch corpora.")
+
+Folder = Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A corpus; by default the bundled one.")]
+
+
+@app.command()
+def stats(folder: Folder = None, apps: Apps = None, as_json: Json = False) -> None:
+    """Count applications, vulnerabilities, classes and locations."""
+    from sinkbench.corpus.load import bundled_corpus, load_corpus
+    from sinkbench.corpus.stats import corpus_stats
+
+    counts = corpus_stats(load_corpus(folder or bundled_corpus(), apps or ()))
+    if as_json:
+        return print_json(counts)
+    families = ", ".join(f"{number} {family}" for family, number in counts.families.items())
+    say(f"{counted(counts.applications, 'application')}: {families}")
+    say(f"{counted(counts.vulnerabilities, 'vulnerability', 'vulnerabilities')}, {counts.cross_file} cross-file")
+    say(f"{counted(counts.sources, 'source')}, {counted(counts.sinks, 'sink')}, {counted(counts.steps, 'step')}")
+    say(f"{counted(counts.decoys, 'decoy')}, {counted(counts.known_extras, 'known extra')}")
+    say(f"{counted(len(counts.classes), 'class', 'classes')}:")
+    for name, number in counts.classes.items():
+        say(f"{number:5}  {name}")
+    return None
+
+
+@app.command()
+def lint(folder: Folder = None, apps: Apps = None, as_json: Json = False) -> None:
+    """Check keys against the source, and the source for hints."""
+    from sinkbench.corpus.lint import lint_application
+    from sinkbench.corpus.load import application_folders, bundled_corpus
+
+    folders = application_folders(folder or bundled_corpus(), apps or ())
+    problems = [problem for application in folders for problem in lint_application(application)]
+    errors = sum(problem.level == "error" for problem in problems)
+    if without_source := sum(not (application / "project").is_dir() for application in folders):
+        tell(f"Only the key was checked for {counted(without_source, 'application')} without a project/ folder.")
+    if as_json:
+        print_json({"applications": len(folders), "problems": problems})
+    else:
+        for problem in problems:
+            say(f"{problem.level}: {problem.application}: {problem.place}: {problem.message} [{problem.check}]")
+        warnings = counted(len(problems) - errors, "warning")
+        say(f"{counted(len(folders), 'application')}: {counted(errors, 'error')}, {warnings}")
+    raise typer.Exit(1 if errors else 0)
+
+
+@app.command()
+def prove(
+    folder: Folder = None,
+    apps: Apps = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this label; repeatable.")] = None,
+    record: Annotated[bool, typer.Option("--record", help="Write proof/record.json when all is proven.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Run each application, and show that every label in its key is true."""
+    from sinkbench.corpus.load import bundled_corpus, load_corpus
+    from sinkbench.corpus.prove import prove_application
+
+    applications = load_corpus(folder or bundled_corpus(), apps or ())
+    owners = {flow.id: one.id for one in applications for flow in (*one.key.vulnerabilities, *one.key.decoys)}
+    for label in only or ():
+        if label not in owners:
+            raise SinkbenchError(f"no key has the label {label!r}; {suggest(label, owners)}")
+    verdicts = []
+    for application in applications:
+        if only and not any(owners[label] == application.id for label in only):
+            continue
+        said: set[str] = set()
+        found = prove_application(application, only or (), record, partial(_tell_step, application.id))
+        verdicts += found
+        for verdict in () if as_json else found:
+            say(f"{verdict.state:8} {verdict.label}")
+            for fault in verdict.faults:
+                say(indent("as above" if fault in said else fault, " " * 9))
+                said.add(fault)
+    proven = sum(verdict.state == "proven" for verdict in verdicts)
+    if as_json:
+        print_json({"proven": proven, "labels": verdicts})
+    else:
+        say(f"{proven} of {counted(len(verdicts), 'label')} proven")
+    raise typer.Exit(0 if proven == len(verdicts) else 1)
+
+
+def _tell_step(application: str, step: str) -> None:
+    tell(f"{application}: {step}")

@@ -1,0 +1,1 @@
+"""Applications with keys: load, lint, prove and fetch."""

@@ -1,0 +1,96 @@
+"""Loads a corpus in the VulnBench layout."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from sinkbench.formats.json_text import parse_json
+from sinkbench.formats.keys import read_key
+from sinkbench.formats.text import MEGABYTE, read_text
+from sinkbench.model.errors import InputError, suggest, warn
+from sinkbench.model.records import Key
+
+KEY_FILE = "findings-attacker-reachable.json"
+FIXTURE_FILE = "fixture.json"
+
+
+class Origin(msgspec.Struct, frozen=True, rename="camel"):
+    origin: str = "unknown"
+    seeded: bool | None = None
+    model_family: str | None = None
+
+
+class Fixture(msgspec.Struct, frozen=True, rename="camel"):
+    """What `fixture.json` says of an application."""
+
+    schema_version: int | None = None
+    id: str | None = None
+    name: str | None = None
+    kind: str | None = None
+    languages: tuple[str, ...] = ()
+    frameworks: tuple[str, ...] = ()
+    provenance: Origin = Origin()
+
+
+@dataclass(frozen=True)
+class Application:
+    id: str
+    folder: Path
+    fixture: Fixture
+    key: Key
+
+    @property
+    def project(self) -> Path:
+        return self.folder / "project"
+
+    @property
+    def proof_folder(self) -> Path:
+        return self.folder / "proof"
+
+    def fix(self, vulnerability_id: str) -> Path:
+        return self.folder / "fixes" / f"{vulnerability_id}.patch"
+
+
+def bundled_corpus() -> Path:
+    """Inside the package in a wheel; beside `src` in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "bundled" if (package / "bundled").is_dir() else package.parents[1] / "corpus"
+
+
+def application_folders(corpus: Path, only: Sequence[str] = (), key_file: str = KEY_FILE) -> list[Path]:
+    """The folders that hold a key, by name. `corpus` may also be one application's own folder."""
+    if not corpus.is_dir():
+        raise InputError(corpus, "is not a folder" if corpus.exists() else "no such folder")
+    if (corpus / key_file).is_file():
+        folders = [corpus.resolve()]
+    else:
+        folders = sorted(path for path in corpus.iterdir() if path.is_dir() and not path.name.startswith("."))
+    keyed = {folder.name: folder for folder in folders if (folder / key_file).exists()}
+    if not keyed:
+        raise InputError(corpus, f"holds no application: no folder in it has a {key_file}")
+    for name in only:
+        if name not in keyed:
+            raise InputError(corpus, f"has no application {name!r}; {suggest(name, keyed)}")
+    passed_over = [folder.name for folder in folders if folder.name not in keyed]
+    if passed_over and not only:
+        warn(f"{corpus}: passed over, for want of a {key_file}: {', '.join(passed_over)}")
+    return [folder for name, folder in keyed.items() if not only or name in only]
+
+
+def load_application(folder: Path, key_file: str = KEY_FILE) -> Application:
+    return Application(folder.name, folder, _read_fixture(folder / FIXTURE_FILE), read_key(folder / key_file))
+
+
+def load_corpus(corpus: Path, only: Sequence[str] = (), key_file: str = KEY_FILE) -> list[Application]:
+    return [load_application(folder, key_file) for folder in application_folders(corpus, only, key_file)]
+
+
+def _read_fixture(path: Path) -> Fixture:
+    if not path.exists():
+        return Fixture()
+    try:
+        return msgspec.convert(parse_json(read_text(path, MEGABYTE), path), Fixture, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(path, str(error)) from None

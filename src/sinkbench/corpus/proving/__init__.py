@@ -1,0 +1,1 @@
+"""Builds and runs an application to show that each label in its key is true."""

@@ -1,0 +1,89 @@
+"""The application under proof, as a process inside the sandbox."""
+
+import os
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import psutil
+
+from sinkbench.corpus.proving.plan import Recipe
+
+_START_SECONDS = 240
+_LOOPBACK = ("127.", "::1", "::ffff:127.")
+
+
+class StartError(Exception):
+    """The application did not come up as its recipe says."""
+
+
+class Server:
+    def __init__(self, recipe: Recipe) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port: int = free.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        folder = Path(tempfile.mkdtemp())
+        self.data, self._log = folder / "data", folder / "log"
+        self.data.mkdir()
+        with self._log.open("wb") as log:
+            self._process = psutil.Popen(
+                [self._filled(part) for part in recipe.start],
+                env={**os.environ, **{name: self._filled(value) for name, value in recipe.environment.items()}},
+                stdout=log,
+                stderr=subprocess.STDOUT,
+            )
+        try:
+            self._wait_until_ready(recipe.ready)
+        except StartError:
+            self.stop()
+            raise
+
+    def _filled(self, text: str) -> str:
+        return text.replace("{port}", str(self.port)).replace("{data}", str(self.data))
+
+    def _wait_until_ready(self, path: str) -> None:
+        deadline = time.monotonic() + _START_SECONDS
+        with httpx.Client(base_url=self.url, timeout=30, verify=False) as client:
+            while self.running and time.monotonic() < deadline:
+                with suppress(httpx.TransportError):
+                    if not client.get(path).is_server_error:
+                        return self._require_loopback()
+                time.sleep(0.15)
+        raise StartError(f"the application did not answer on {path}:\n{self.last_words()}")
+
+    def _require_loopback(self) -> None:
+        for process in self._tree():
+            for listener in process.net_connections("tcp"):
+                if listener.status == psutil.CONN_LISTEN and not listener.laddr.ip.startswith(_LOOPBACK):
+                    raise StartError(f"the application listens on {listener.laddr.ip}; it must keep to loopback")
+
+    def _tree(self) -> list[psutil.Process]:
+        try:
+            return [self._process, *self._process.children(recursive=True)]
+        except psutil.NoSuchProcess:
+            return []
+
+    @property
+    def running(self) -> bool:
+        return self._process.poll() is None
+
+    def cpu_seconds(self) -> float:
+        total = 0.0
+        for process in self._tree():
+            with suppress(psutil.NoSuchProcess):
+                total += process.cpu_times().user
+        return total
+
+    def last_words(self) -> str:
+        lines = self._log.read_text(errors="replace").splitlines()
+        return "\n".join([line[:300] for line in lines if not line.startswith("\tat ")][-20:])
+
+    def stop(self) -> None:
+        for process in self._tree():
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        self._process.wait()

@@ -1,0 +1,1 @@
+"""Renders one analysis result for people and programs."""
