@@ -1,0 +1,1 @@
+"""The adapter interface, one file per scanner, and tool installation."""

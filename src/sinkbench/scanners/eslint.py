@@ -1,0 +1,39 @@
+"""ESLint with the security and no-unsanitized plugins."""
+
+import json
+
+from sinkbench.scanners.install import find_node, lock_hash, missing_node, node_environment
+from sinkbench.scanners.interface import OUTPUT, Adapter, Installation, NoOptions, Session, Tool, judge_exit
+
+_NODE = (20, 9)
+_PLUGINS = ("eslint-plugin-security", "eslint-plugin-no-unsanitized")
+
+
+class ESLint(Adapter[NoOptions]):
+    metric = "localized"
+    trusted = True
+    metered = False
+
+    def missing(self) -> list[str]:
+        return missing_node("eslint", _NODE)
+
+    def install(self) -> Installation:
+        node, node_folder = find_node("eslint", _NODE)
+        folder = node_environment("eslint")
+        pins = json.loads((folder / "package.json").read_bytes())["dependencies"]
+        details = {"rules": ", ".join(f"{name} {pins[name]}" for name in _PLUGINS), "lock": lock_hash(folder)}
+        return Installation(
+            Tool(pins["eslint"], "pinned", details),
+            [folder, node_folder],
+            [folder / "node_modules" / ".bin", node.parent],
+            frozenset(("javascript", "typescript")),
+            {"folder": folder},
+        )
+
+    def scan(self, session: Session, installation: Installation) -> None:
+        folder = installation.files["folder"]
+        settings = ("-c", folder / "eslint.config.mjs", "--no-inline-config")
+        formatter = folder / "node_modules" / "@microsoft" / "eslint-formatter-sarif" / "sarif.js"
+        ended = session.run(["eslint", *settings, "-f", formatter, "-o", session.inside.output / OUTPUT, "."])
+        session.keep(OUTPUT, session.written(OUTPUT))
+        judge_exit(session, ended)

@@ -1,0 +1,104 @@
+"""Installs each tool into its own locked environment in the user's cache."""
+
+import hashlib
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from sinkbench.model.cache import cache_folder, make_once
+from sinkbench.sandbox.programs import (
+    MissingProgramError,
+    find_program,
+    installation_of,
+    python_behind,
+    run_installer,
+    uv_program,
+)
+
+LOCKS = Path(__file__).with_name("locks")
+
+
+def short_hash(*parts: str | bytes) -> str:
+    encoded = (part.encode() if isinstance(part, str) else part for part in parts)
+    return hashlib.sha256(b"\0".join(encoded)).hexdigest()[:12]
+
+
+def tools_folder() -> Path:
+    return cache_folder() / "tools"
+
+
+def _uv(folder: Path, *arguments: str, stdin: str = "") -> str:
+    # uv does not read pip's settings, and a company's mirror is often named only there.
+    mirror = os.environ.get("PIP_INDEX_URL")
+    own_index = any(name in os.environ for name in ("UV_DEFAULT_INDEX", "UV_INDEX_URL"))
+    settings = {"UV_DEFAULT_INDEX": mirror} if mirror and not own_index else {}
+    return run_installer([uv_program(), *arguments], folder, settings, stdin)
+
+
+def python_environment(name: str, requirement: str | None = None) -> Path:
+    """The environment of a shipped lock file, or of `requirement`, which is locked when first installed."""
+    shipped = None if requirement else (LOCKS / f"{name}.txt").read_text()
+
+    def make(folder: Path) -> None:
+        _uv(folder, "venv", "--python", sys.executable, "--allow-existing", ".")
+        resolve = ("pip", "compile", "--python", ".", "--generate-hashes", "--no-header", "--no-annotate", "-")
+        (folder / "lock.txt").write_text(shipped or _uv(folder, *resolve, stdin=requirement or ""))
+        # The environment is read-only in the sandbox, so without bytecode every run would compile it again.
+        _uv(folder, "pip", "install", "--python", ".", "--require-hashes", "--compile-bytecode", "-r", "lock.txt")
+
+    identity = short_hash(shipped or requirement or "", sys.version, sys.base_prefix)
+    return make_once(tools_folder() / f"{name}-{identity}", make)
+
+
+def python_mounts(environment: Path) -> list[Path]:
+    return [environment, *python_behind(environment)]
+
+
+def lock_hash(environment: Path) -> str:
+    lock = environment / "lock.txt"
+    return short_hash((lock if lock.exists() else environment / "package-lock.json").read_bytes())
+
+
+def unpacked_wheel(name: str) -> Path:
+    """A package's files alone, to be read as data. None of its code runs."""
+    lock = LOCKS / f"{name}.txt"
+
+    def make(folder: Path) -> None:
+        alone = ("--no-deps", "--only-binary", ":all:", "--require-hashes", "--target", ".")
+        _uv(folder, "pip", "install", "--python", sys.executable, *alone, "-r", str(lock))
+
+    return make_once(tools_folder() / f"{name}-{short_hash(lock.read_bytes())}", make)
+
+
+def node_environment(name: str) -> Path:
+    npm = find_program("npm", f"installing {name}")
+
+    def make(folder: Path) -> None:
+        shutil.copytree(LOCKS / name, folder, dirs_exist_ok=True)
+        run_installer([npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"], folder)
+
+    identity = short_hash(*(path.read_bytes() for path in sorted((LOCKS / name).iterdir())))
+    return make_once(tools_folder() / f"{name}-{identity}", make)
+
+
+def find_node(needed_for: str, at_least: tuple[int, int]) -> tuple[Path, Path]:
+    """The `node` on `PATH`, and the folder to mount for it."""
+    node = find_program("node", needed_for)
+    # A version manager puts a shim on PATH, which would not work in the sandbox.
+    version, path = run_installer([node, "-p", "process.versions.node + ' ' + process.execPath"], Path.cwd()).split(
+        " ", 1
+    )
+    if tuple(map(int, version.split(".")[:2])) < at_least:
+        wanted = ".".join(map(str, at_least))
+        raise MissingProgramError(f"{needed_for} needs Node {wanted} or later, and the node on PATH is {version}")
+    return Path(path.strip()), installation_of(Path(path.strip()))
+
+
+def missing_node(needed_for: str, at_least: tuple[int, int]) -> list[str]:
+    try:
+        find_node(needed_for, at_least)
+        find_program("npm", f"installing {needed_for}")
+    except MissingProgramError as error:
+        return [str(error)]
+    return []

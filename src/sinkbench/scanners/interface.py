@@ -1,0 +1,136 @@
+"""What an adapter is, and what it gets to work with."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
+
+from msgspec import Struct
+
+from sinkbench.formats.findings import read_output
+from sinkbench.formats.reading import Reading, ReadOptions
+from sinkbench.sandbox.process import Exit
+from sinkbench.sandbox.workspace import Workspace
+from sinkbench.scanners.configuration import Configuration, Metric
+
+OUTPUT = "output"
+"""The name of the raw file that holds the findings."""
+Raw = Mapping[str, bytes]
+Fault = Literal["passing", "lasting", "credential", "setup"]
+"""Why an attempt failed. A passing fault is retried; a credential or set-up fault stops the configuration."""
+
+
+class NoOptions(Struct, frozen=True):
+    pass
+
+
+Options = TypeVar("Options", bound=Struct)
+
+
+class Tool(Struct, frozen=True, omit_defaults=True):
+    version: str | None = None
+    basis: Literal["observed", "pinned", "declared", "unknown"] = "unknown"
+    details: dict[str, str] = {}
+    """What else decides its findings: a rule pack, a prompt's hash, a model."""
+
+
+@dataclass(frozen=True)
+class Installation:
+    tool: Tool
+    mounts: Sequence[Path] = ()
+    programs: Sequence[Path] = ()
+    languages: frozenset[str] | None = None
+    """`None` for any language."""
+    files: Mapping[str, Path] = field(default_factory=dict)
+
+
+class Session(Protocol):
+    """One attempt's sandbox."""
+
+    @property
+    def workspace(self) -> Workspace:
+        """The folders as Sinkbench sees them, for preparing the scan."""
+
+    @property
+    def inside(self) -> Workspace:
+        """The same folders as the scanner sees them."""
+
+    @property
+    def variables(self) -> Mapping[str, str]:
+        """The values of the variables that the configuration names."""
+
+    def run(self, command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> Exit:
+        """Run a command in the project's copy. It raises when a limit stops the command."""
+
+    def written(self, name: str) -> bytes | None:
+        """A plain file that the scanner left in the output folder."""
+
+    def keep(self, name: str, data: bytes | None) -> None:
+        """Add a file to the attempt's raw output."""
+
+    def doubt(self, cause: str) -> None:
+        """Record a sign of failure. With findings the run is then partial, and with none it has failed."""
+
+    def expect_findings(self, cause: str) -> None:
+        """Record a sign that is normal beside findings, and a failure without any."""
+
+
+class Adapter(ABC, Generic[Options]):
+    options_type: ClassVar[type[Struct]] = NoOptions
+    metric: ClassVar[Metric] = "endpoint"
+    timeout: ClassVar[float] = 600
+    retry_delay: ClassVar[float] = 1
+    trusted: ClassVar[bool] = False
+    """A built-in offline tool, which may run without isolation where the machine has none."""
+    metered: ClassVar[bool] = True
+    keep_suppressed: ClassVar[bool] = False
+    """For tools that still report what a source comment suppresses: a blind scan obeys no such comment."""
+
+    def __init__(self, configuration: Configuration, options: Options) -> None:
+        self.configuration = configuration
+        self.options = options
+
+    @classmethod
+    def anchor(cls, options: dict[str, Any], folder: Path) -> dict[str, Any]:
+        """The options with relative paths taken from the study file's folder."""
+        return options
+
+    def variables(self) -> list[str]:
+        return self.configuration.env
+
+    def hosts(self) -> list[str]:
+        return self.configuration.hosts
+
+    def is_metered(self) -> bool:
+        return self.metered
+
+    def model_family(self) -> str | None:
+        return self.configuration.model_family
+
+    def missing(self) -> list[str]:
+        """What the user must provide first, found without installing or calling anything."""
+        return []
+
+    @abstractmethod
+    def install(self) -> Installation:
+        """Install the tool if it is not in the cache yet."""
+
+    @abstractmethod
+    def scan(self, session: Session, installation: Installation) -> None:
+        """Run the tool, and keep its raw output."""
+
+    def read(self, raw: Raw, options: ReadOptions) -> Reading:
+        """Derive the findings from the raw output alone. Raises `InputError` when it is not usable."""
+        if OUTPUT not in raw:
+            raise Reading(OUTPUT).failure("it wrote no output")
+        return read_output(raw[OUTPUT], OUTPUT, options)
+
+    def fault(self, cause: str, exit_code: int | None) -> Fault:
+        """A program that crashed may do better next time; one that ended well with bad output will not."""
+        return "passing" if exit_code else "lasting"
+
+
+def judge_exit(session: Session, ended: Exit, normal: Sequence[int] = (0, 1)) -> None:
+    if ended.code not in normal:
+        session.doubt(f"it exited with code {ended.code}")

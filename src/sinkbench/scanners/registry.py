@@ -1,0 +1,42 @@
+"""Finds an adapter by name: a built-in one, or one that another package registers."""
+
+from importlib import import_module
+from importlib.metadata import entry_points
+from typing import Any
+
+from sinkbench.formats.settings import as_record
+from sinkbench.model.errors import SinkbenchError, suggest
+from sinkbench.scanners.configuration import Configuration
+from sinkbench.scanners.interface import Adapter
+
+ENTRY_POINT_GROUP = "sinkbench.adapters"
+BUILT_IN = {
+    "semgrep": "semgrep.Semgrep",
+    "skylos": "skylos.Skylos",
+    "bandit": "bandit.Bandit",
+    "eslint": "eslint.ESLint",
+    "command": "command.Command",
+    "import": "imported.Imported",
+}
+
+
+def adapter_type(name: str) -> type[Adapter[Any]]:
+    if name in BUILT_IN:
+        module, _, attribute = BUILT_IN[name].rpartition(".")
+        built_in: type[Adapter[Any]] = getattr(import_module(f"{__package__}.{module}"), attribute)
+        return built_in
+    registered = entry_points(group=ENTRY_POINT_GROUP)
+    if name not in registered.names:
+        raise SinkbenchError(f"unknown adapter {name!r}; {suggest(name, [*BUILT_IN, *sorted(registered.names)])}")
+    try:
+        found = registered[name].load()
+    except Exception as error:
+        raise SinkbenchError(f"the adapter {name!r} ({registered[name].value}) does not load: {error}") from error
+    if not (isinstance(found, type) and issubclass(found, Adapter)):
+        raise SinkbenchError(f"the adapter {name!r} ({registered[name].value}) is not a subclass of Adapter")
+    return found
+
+
+def adapter_for(configuration: Configuration) -> Adapter[Any]:
+    kind = adapter_type(configuration.adapter)
+    return kind(configuration, as_record(configuration.options, kind.options_type, configuration.id))
