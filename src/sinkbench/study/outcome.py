@@ -1,0 +1,54 @@
+"""Decides from a scanner's output whether a run is complete, partial or failed."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from sinkbench.formats.class_tables import tables_version
+from sinkbench.formats.reading import Reading
+from sinkbench.model.languages import language_of
+from sinkbench.scoring.matcher import score
+from sinkbench.scoring.rules import PUBLISHED_TOLERANCE
+from sinkbench.study.records import Attempt, Decisions, Manifest
+from sinkbench.study.source import FileNames
+
+_MAX_PROBLEMS = 50
+
+
+def with_reading(attempt: Attempt, reading: Reading, files: Sequence[str], doubts: Sequence[str] = ()) -> Attempt:
+    """`doubts` are signs of failure from outside the output, such as an exit code."""
+    findings, unknown_paths = FileNames(files if reading.options.classify else ()).settle(reading.findings)
+    if not findings and not reading.set_aside:
+        if doubts:
+            return replace(attempt, state="failed", cause=doubts[0])
+        if _nothing_was_read(reading, files):
+            return replace(attempt, state="failed", cause=f"it could read none of the source: {reading.problems[0]}")
+    problems = list(dict.fromkeys((*doubts, *reading.problems)))
+    if len(problems) > _MAX_PROBLEMS:
+        problems[_MAX_PROBLEMS:] = [f"and {len(problems) - _MAX_PROBLEMS} more"]
+    return replace(
+        attempt,
+        state="partial" if problems else "complete",
+        cause=None,
+        findings=findings,
+        class_tables=tables_version() if reading.options.classify else None,
+        problems=problems,
+        notes=reading.notes,
+        set_aside=dict(reading.set_aside),
+        unknown_paths=unknown_paths,
+        selected_files=reading.selected_files,
+    )
+
+
+def _nothing_was_read(reading: Reading, files: Sequence[str]) -> bool:
+    languages = {language_of(file) for file in reading.unread_files} - {None}
+    sources = [file for file in files if language_of(file) in languages]
+    return bool(sources) and len(reading.unread_files) >= len(sources)
+
+
+def with_decisions(attempt: Attempt, manifest: Manifest) -> Attempt:
+    key = next(application.key for application in manifest.applications if application.id == attempt.run.application)
+    if key is None or attempt.findings is None or attempt.run.patched:
+        return attempt
+    rule = manifest.rule or next(one.metric for one in manifest.configurations if one.id == attempt.run.configuration)
+    return replace(attempt, decisions=Decisions(rule, PUBLISHED_TOLERANCE, score(attempt.findings, key, rule).matches))

@@ -1,0 +1,167 @@
+"""The stored form of a study. A released field keeps its name and meaning; a new one needs a default."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from sinkbench.model.records import Finding, Key
+from sinkbench.model.usage import Usage
+from sinkbench.scanners.configuration import Configuration
+from sinkbench.scanners.interface import Fault, Tool
+from sinkbench.scoring.matcher import Match
+
+FORMAT = "sinkbench-study"
+FORMAT_VERSION = 1
+DEFAULT_SEED = 20260929
+
+State = Literal["complete", "partial", "failed", "unsupported", "interrupted"]
+Excerpts = dict[str, dict[int, str]]
+"""Lines of code, by file and line number."""
+
+
+class Subset(Struct, frozen=True, omit_defaults=True):
+    """The vulnerabilities that meet every condition given."""
+
+    classes: list[str] | None = None
+    applications: list[str] | None = None
+    origins: list[str] | None = None
+    frameworks: list[str] | None = None
+    cross_file: bool | None = None
+    except_classes: list[str] = []
+    except_applications: list[str] = []
+
+
+class Patched(Struct, frozen=True):
+    """An application with all its fixes applied."""
+
+    sha256: str
+    key: Key
+    """The fixed flows, at the lines where the patches left them."""
+
+
+class Subject(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """An application as a study froze it."""
+
+    id: str
+    key: Key | None
+    languages: tuple[str, ...] = ()
+    frameworks: tuple[str, ...] = ()
+    family: str = "unknown"
+    origin: str = "unknown"
+    model_family: str | None = None
+    sha256: str | None = None
+    patched: Patched | None = None
+
+
+class Manifest(Struct, frozen=True, kw_only=True):
+    format: str = FORMAT
+    format_version: int = FORMAT_VERSION
+    sinkbench: str
+    created: str
+    name: str
+    seed: int = DEFAULT_SEED
+    rule: str | None = None
+    """A rule that stands in for every configuration's metric, as for VulnBench JS 1.0."""
+    imported_from: list[str] = []
+    disclosures: list[str] = []
+    subsets: dict[str, Subset] = {}
+    configurations: list[Configuration]
+    applications: list[Subject]
+
+
+class RunId(Struct, frozen=True, order=True, omit_defaults=True):
+    configuration: str
+    application: str
+    repeat: int
+    patched: bool = False
+
+    def __str__(self) -> str:
+        marks = [*(["patched"] if self.patched else []), *([f"repeat {self.repeat}"] if self.repeat > 1 else [])]
+        return f"{self.configuration} on {self.application}" + (f" ({', '.join(marks)})" if marks else "")
+
+
+class Decisions(Struct, frozen=True):
+    """The credits given when the run finished, which `verify` derives again."""
+
+    rule: str
+    tolerance: int
+    matches: list[Match]
+
+
+class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    run: RunId
+    number: int
+    state: State
+    cause: str | None = None
+    fault: Fault | None = None
+    started: str | None = None
+    findings: list[Finding] | None = None
+    class_tables: str | None = None
+    """The version of the tables that gave the findings their classes; `None` where labels were kept as given."""
+    decisions: Decisions | None = None
+    credited: list[str] | None = None
+    """Credits that came with an import. They are the score only where there are no findings."""
+    problems: list[str] = []
+    notes: list[str] = []
+    set_aside: dict[str, int] = {}
+    unknown_paths: int = 0
+    """Findings that name no file of the application."""
+    selected_files: list[str] | None = None
+    refused_hosts: list[str] = []
+    usage: Usage = Usage()
+    tool: Tool = Tool()
+    isolation: str | None = None
+    jobs: int | None = None
+    exit_code: int | None = None
+
+    @property
+    def scored(self) -> bool:
+        return self.state in ("complete", "partial")
+
+
+class Source(Struct, frozen=True):
+    """What a study keeps of an application's source."""
+
+    files: list[str] = []
+    excerpts: Excerpts = {}
+
+
+class Verdict(Struct, frozen=True, omit_defaults=True):
+    """A person's judgement of the findings of one class around one line."""
+
+    application: str
+    type: str = msgspec.field(name="class")
+    file: str
+    line: int
+    verdict: Literal["real", "false", "duplicate"]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Study:
+    """A study in memory."""
+
+    manifest: Manifest
+    attempts: list[Attempt]
+    review: list[Verdict] = field(default_factory=list)
+
+    @cached_property
+    def latest(self) -> dict[RunId, Attempt]:
+        """Each run's last attempt, the only one that is scored."""
+        return {attempt.run: attempt for attempt in sorted(self.attempts, key=lambda attempt: attempt.number)}
+
+
+def planned_runs(manifest: Manifest) -> list[RunId]:
+    """Application by application, so that a study cut short still holds runs that can be compared."""
+    most = max((configuration.repeats for configuration in manifest.configurations), default=0)
+    return [
+        RunId(configuration.id, application.id, repeat, patched)
+        for patched in (False, True)
+        for repeat in range(1, most + 1)
+        for application in manifest.applications
+        for configuration in manifest.configurations
+        if repeat <= configuration.repeats and (application.patched or not patched)
+    ]

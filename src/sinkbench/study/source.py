@@ -1,0 +1,76 @@
+"""Ties findings to an application's files, and keeps the lines of code that a report shows."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from sinkbench.formats.text import source_lines
+from sinkbench.model.errors import InputError
+from sinkbench.model.paths import clean_path
+from sinkbench.model.records import Finding, Location
+from sinkbench.study.records import Excerpts
+
+_MAX_EXCERPT_LINES = 5000
+_MAX_LINE_LENGTH = 200
+
+
+class FileNames:
+    """Gives a reported path the name that its file has in the application, where that is beyond doubt."""
+
+    def __init__(self, files: Collection[str]) -> None:
+        self._files = set(files)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for file in files:
+            self._by_name[file.rpartition("/")[2]].append(file)
+        self._settled: dict[str, str | None] = {}
+
+    def settle(self, findings: Sequence[Finding]) -> tuple[list[Finding], int]:
+        """The findings under the application's own paths, and how many name none of its files."""
+        if not self._files:
+            return list(findings), 0
+        settled, unknown = [], 0
+        for finding in findings:
+            names = [self._name(location.file) for location in finding.locations]
+            unknown += bool(names) and not any(names)
+            locations = tuple(
+                replace(old, file=new or old.file) for old, new in zip(finding.locations, names, strict=True)
+            )
+            settled.append(replace(finding, locations=locations))
+        return settled, unknown
+
+    def _name(self, path: str) -> str | None:
+        if path not in self._settled:
+            self._settled[path] = (
+                path if path in self._files else self._search(posixpath.normpath(clean_path(path.strip())))
+            )
+        return self._settled[path]
+
+    def _search(self, path: str) -> str | None:
+        namesakes = self._by_name.get(path.rpartition("/")[2], [])
+        # Under further leading folders, the longest fit is the file. A shortened path must fit one file only.
+        within = [file for file in namesakes if path == file or path.endswith("/" + file)]
+        shortened = [file for file in namesakes if file.endswith("/" + path)]
+        if path in within or (within and not shortened):
+            return max(within, key=len)
+        return shortened[0] if len(shortened) == 1 else None
+
+
+def excerpts_at(locations: Iterable[Location], root: Path, files: Collection[str], context: int = 0) -> Excerpts:
+    """Only the application's own files are opened, whatever path a scanner names."""
+    wanted: dict[str, set[int]] = defaultdict(set)
+    known, room = set(files), _MAX_EXCERPT_LINES
+    for location in locations:
+        if location.file in known and room > 0:
+            wanted[location.file].update(range(max(location.line - context, 1), location.line + context + 1))
+            room -= 1
+    excerpts: Excerpts = {}
+    for file, numbers in sorted(wanted.items()):
+        try:
+            lines = source_lines(root / file)
+        except InputError:
+            continue
+        excerpts[file] = {at: lines[at - 1][:_MAX_LINE_LENGTH].rstrip() for at in sorted(numbers) if at <= len(lines)}
+    return excerpts

@@ -1,0 +1,88 @@
+"""Freezes applications for a study: their keys, a hash of their source, and the lines that the keys point at."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from sinkbench.corpus.fixes import copy_with_fixes
+from sinkbench.corpus.load import KEY_FILE, Application
+from sinkbench.corpus.patched import key_after_fixes
+from sinkbench.model.errors import InputError, warn
+from sinkbench.model.languages import family_of, language_named, languages_of
+from sinkbench.sandbox.tree import Tree, hash_tree, list_tree
+from sinkbench.study.records import Patched, Source, Subject
+from sinkbench.study.source import excerpts_at
+
+_CONTEXT_LINES = 2
+
+
+@dataclass(frozen=True)
+class Material:
+    """A frozen application, with the source that only the machine that planned the study has."""
+
+    subject: Subject
+    source: Source
+    tree: Tree | None = None
+    patched_tree: Tree | None = None
+
+
+def from_application(application: Application, need_source: bool = True) -> Material:
+    key, fixture = application.key, application.fixture
+    tree = _scannable(application.project) if need_source or application.project.is_dir() else None
+    flows = (*key.vulnerabilities, *key.decoys)
+    locations = [location for flow in flows for location in flow.locations]
+    stated = tuple(map(language_named, fixture.languages)) or languages_of(tree.files if tree else ())
+    # A flow in a language that the fixture forgets must not make a scanner of that language "unsupported".
+    languages = tuple(dict.fromkeys((*stated, *languages_of(location.file for location in locations))))
+    subject = Subject(
+        id=application.id,
+        key=key,
+        languages=languages,
+        frameworks=fixture.frameworks,
+        family=family_of(languages),
+        origin=fixture.provenance.origin,
+        model_family=fixture.provenance.model_family,
+        sha256=hash_tree(tree) if tree else None,
+    )
+    if tree is None:
+        return Material(subject, Source())
+    files = [*tree.files, *tree.links]
+    excerpts = excerpts_at(locations, tree.root, files, _CONTEXT_LINES)
+    if absent := sorted({f"{one.file}:{one.line}" for one in locations if one.line not in excerpts.get(one.file, ())}):
+        warn(f"{application.id}: the key names lines that project/ lacks ({', '.join(absent[:3])}); see `corpus lint`")
+    return Material(subject, Source(files, excerpts), tree)
+
+
+def from_project(project: Path) -> Material:
+    tree = _scannable(project)
+    languages = languages_of(tree.files)
+    subject = Subject(
+        id=tree.root.name, key=None, languages=languages, family=family_of(languages), sha256=hash_tree(tree)
+    )
+    return Material(subject, Source([*tree.files, *tree.links]), tree)
+
+
+def with_fixes(material: Material, application: Application, target: Path) -> Material:
+    """Adds the variant with every fix applied, built in `target`."""
+    labels = [flow.id for flow in application.key.vulnerabilities]
+    if not labels or not all(application.fix(label).is_file() for label in labels):
+        warn(f"{application.id}: not every vulnerability has a fix, so it is not scanned patched")
+        return material
+    copy_with_fixes(application, labels, target)
+    tree = list_tree(target)
+    patched = Patched(hash_tree(tree), key_after_fixes(application.key, application.project, target))
+    return Material(replace(material.subject, patched=patched), material.source, material.tree, tree)
+
+
+def _scannable(project: Path) -> Tree:
+    if not project.is_dir():
+        raise InputError(project, "no such folder, so there is no source to scan")
+    tree = list_tree(project)
+    if not tree.files:
+        raise InputError(project, "is empty, so there is no source to scan")
+    if key := next((name for name in tree.files if name.rpartition("/")[2] == KEY_FILE), None):
+        raise InputError(project / key, "is a key inside the source, where scanners would read it; move it out")
+    if tree.dropped:
+        warn(f"{project}: left out, as links that lead outside it or special files: {', '.join(tree.dropped[:5])}")
+    return tree
