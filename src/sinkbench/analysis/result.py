@@ -1,0 +1,317 @@
+"""The one result that every report is made from. Rates are unrounded fractions, and `None` is never zero."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from sinkbench.model.records import Finding, Location
+from sinkbench.model.usage import Tokens
+from sinkbench.scanners.interface import Tool
+from sinkbench.scoring.rules import Tolerance
+
+Count = int | float
+"""A count for one pass over the corpus: with repeats, the mean."""
+Interval = tuple[float, float]
+
+
+class Share(Struct, frozen=True):
+    macro_recall: float | None
+    matched: Count
+    references: int
+    applications: int
+
+
+class Recall(Struct, frozen=True):
+    """One configuration under one rule. Counts cover the applications that it finished."""
+
+    macro_recall: float | None
+    """`None` unless it finished every application."""
+    matched: Count
+    references: int
+    interval: Interval | None
+    precision: float | None
+    chance_recall: float | None
+    """The same findings against the key shifted by 15 lines."""
+    supported: Share | None
+    """On the applications whose languages it covers, where that is not all of them."""
+
+
+class Spending(Struct, frozen=True):
+    """Totals over the scored runs, every repeat included."""
+
+    cost_status: Literal["known", "partly-known", "unknown", "no-per-scan-cost"]
+    cost_usd: float | None
+    runs_without_cost: int
+    cost_per_pass_usd: float | None
+    cost_per_match_usd: float | None
+    seconds: float | None
+    runs_without_time: int
+    seconds_per_pass: float | None
+    seconds_per_match: float | None
+    tokens: Tokens | None
+    runs_without_tokens: int
+    tokens_per_match: float | None
+    failed_attempts: int
+    failed_cost_usd: float | None
+    failed_without_cost: int
+    patched_cost_usd: float | None
+
+
+class Repeatability(Struct, frozen=True):
+    repeats: int
+    recalls: list[float]
+    standard_deviation: float
+    found_in_every: int
+    found_in_any: int
+    matched_recurrence: list[int]
+    """How many vulnerabilities were matched in exactly 1, 2, ... repeats."""
+    unmatched_recurrence: list[int] | None
+
+
+class Alarms(Struct, frozen=True):
+    flagged: Count
+    flows: int
+    findings: Count
+
+
+class Reviewed(Struct, frozen=True):
+    """Findings over all scored runs."""
+
+    precision: float | None
+    real: int
+    false: int
+    duplicate: int
+    unreviewed: int
+    share_of_confirmed: float | None
+
+
+class OffsetBin(Struct, frozen=True):
+    low: int | None
+    high: int | None
+    sinks: int
+    reported_as_source: int
+
+
+class RunTrouble(Struct, frozen=True):
+    application: str
+    repeat: int
+    patched: bool
+    state: str
+    causes: list[str]
+
+
+class ConfigurationResult(Struct, frozen=True, kw_only=True):
+    id: str
+    adapter: str
+    arm: str
+    metric: str
+    rank: int | None
+    macro_recall: float | None
+    matched: Count
+    references: int
+    interval: Interval | None
+    chance_recall: float | None
+    supported: Share | None
+    findings: Count | None
+    precision: float | None
+    findings_per_match: float | None
+    known_cost_usd: float | None
+    runs: dict[str, int]
+    complete: bool
+    repeats: int
+    localized: Recall | None
+    strict: Recall | None
+    spending: Spending
+    miss_reasons: dict[str, Count]
+    outside_reasons: dict[str, Count]
+    tolerance_sweep: list[tuple[Tolerance, Share]]
+    sink_offsets: list[OffsetBin]
+    repeatability: Repeatability | None
+    decoys: Alarms | None
+    patched: Alarms | None
+    reviewed: Reviewed | None
+    tools: list[Tool]
+    isolation: list[str]
+    jobs: list[int]
+    attempts: int
+    class_tables: list[str]
+    unclassed_rules: dict[str, int]
+    set_aside: dict[str, int]
+    refused_hosts: list[str]
+    troubles: list[RunTrouble]
+
+
+class Pair(Struct, frozen=True):
+    a: str
+    b: str
+    metric: str
+    applications: int
+    only_a: int
+    only_b: int
+    union: int
+    union_findings: Count | None
+    difference: float
+    """Macro recall of `a` less that of `b`."""
+    interval: Interval
+    p_value: float
+    """Exact McNemar on vulnerabilities. Descriptive: those of one application are not independent."""
+    p_sign_flip: float
+    p_holm: float
+    detectable: float | None
+    told_apart: bool | None
+    """`None` under ten applications."""
+
+
+class Pattern(Struct, frozen=True):
+    configurations: list[str]
+    count: int
+
+
+class CoverStep(Struct, frozen=True):
+    configuration: str
+    gain: int
+    cumulative: int
+
+
+class Combination(Struct, frozen=True):
+    configurations: list[str]
+    cost_per_pass_usd: float
+    matched: int
+
+
+class Overlap(Struct, frozen=True):
+    items: int
+    union: int
+    unique: dict[str, int]
+    patterns: list[Pattern]
+    cover: list[CoverStep]
+
+
+class RuleRanks(Struct, frozen=True):
+    title: str
+    rule: str
+    tolerance: Tolerance
+    macro_recall: dict[str, float]
+    ranks: dict[str, int]
+    kendall_tau: float | None
+
+
+class Ranking(Struct, frozen=True, kw_only=True):
+    """The main configurations that share one metric. The figures cover its complete members."""
+
+    metric: str
+    order: list[str]
+    incomplete: list[str]
+    common: dict[str, Share]
+    """With incomplete members: each member on the applications that all finished."""
+    common_applications: list[str]
+    first: dict[str, float]
+    first_or_tied: dict[str, float]
+    left_out_changes: dict[str, list[str]]
+    """The order without one application, where it differs."""
+    detectable: float | None
+    overlap: Overlap | None
+    rules: list[RuleRanks]
+    cost_frontier: list[str]
+    time_frontier: list[str]
+    combinations: list[Combination]
+    """Each is the best for budgets from its cost up to that of the next."""
+    largest_combination: int
+    within_budget: Combination | None
+
+
+class Group(Struct, frozen=True):
+    name: str
+    references: int
+    applications: int
+    cross_file: int
+    shares: dict[str, Share]
+
+
+class Control(Struct, frozen=True):
+    """A supplementary configuration and the one it controls for, on the applications that both finished."""
+
+    main: str
+    own: Share
+    theirs: Share
+    only_own: int
+    only_theirs: int
+    subsets: list[Group]
+
+
+class Supplement(Struct, frozen=True):
+    configuration: ConfigurationResult
+    control: Control | None
+
+
+class Cell(Struct, frozen=True, omit_defaults=True):
+    credit: float | None
+    """The share of repeats that matched; `None` where the configuration did not finish."""
+    reason: str
+    words: str
+    repeat: int = 1
+    finding: Finding | None = None
+
+
+class Row(Struct, frozen=True):
+    application: str
+    id: str
+    type: str = field(name="class")
+    family: str
+    cross_file: bool
+    description: str
+    locations: tuple[Location, ...]
+    cells: dict[str, Cell]
+
+
+class Cluster(Struct, frozen=True):
+    """Findings outside the key, of one class and around one line."""
+
+    id: str
+    application: str
+    type: str = field(name="class")
+    file: str
+    line: int
+    configurations: list[str]
+    findings: int
+    rules: list[str]
+    message: str
+    near: str | None
+    """The entry of the key of that class that passes by that line."""
+    verdict: str | None
+    note: str
+
+
+class ApplicationResult(Struct, frozen=True):
+    id: str
+    family: str
+    origin: str
+    model_family: str | None
+    sha256: str | None
+    vulnerabilities: int | None
+
+
+class Analysis(Struct, frozen=True, kw_only=True):
+    report_version: int = 1
+    name: str
+    created: str
+    sinkbench: str
+    seed: int
+    tolerance: Tolerance
+    budget_usd: float | None
+    keyed: bool
+    summary: list[str]
+    caveats: list[str]
+    disclosures: list[str]
+    imported_from: list[str]
+    labelling: dict[str, int]
+    configurations: list[ConfigurationResult]
+    rankings: list[Ranking]
+    pairs: list[Pair]
+    groups: dict[str, list[Group]]
+    supplementary: list[Supplement]
+    applications: list[ApplicationResult]
+    vulnerabilities: list[Row]
+    finding_overlap: Overlap | None
+    """Without a key: how the configurations' clusters of findings overlap."""
+    known_extras: list[Cluster]

@@ -1,0 +1,116 @@
+"""The statistical recipes. The application is the unit: its vulnerabilities share code, and are not independent."""
+
+import random
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+RESAMPLES = 4000
+ALPHA = 0.05
+POWER = 0.8
+MIN_APPLICATIONS_FOR_VERDICT = 10
+_EXACT_UP_TO = 32
+_RANDOM_FLIPS = 100_000
+# Sums of the same fractions in another order differ in their last digits, and must still tie.
+_DIGITS = 10
+
+
+@lru_cache(maxsize=8)
+def _draws(applications: int, seed: int) -> NDArray[np.int64]:
+    """The published recipe: only Python's own generator, in this order, gives the published bounds."""
+    draw = random.Random(seed).randrange
+    return np.array([draw(applications) for _ in range(RESAMPLES * applications)]).reshape(RESAMPLES, applications)
+
+
+def resampled_means(by_application: Floats, seed: int) -> Floats:
+    """`by_application` is in the order of the applications' names. Every configuration meets the same resamples."""
+    means: Floats = by_application[_draws(len(by_application), seed)].mean(axis=1)
+    return means
+
+
+def interval(by_application: Floats, seed: int) -> tuple[float, float]:
+    low, high = np.percentile(resampled_means(by_application, seed), [2.5, 97.5])
+    return float(low), float(high)
+
+
+def first_places(recalls: Mapping[str, Floats], seed: int) -> tuple[dict[str, float], dict[str, float]]:
+    """The share of resamples in which each is strictly first, and in which it is first or tied."""
+    means = np.array([resampled_means(values, seed) for values in recalls.values()])
+    leading = means >= means.max(axis=0) - 10.0**-_DIGITS
+    alone = leading & (leading.sum(axis=0) == 1)
+    return dict(zip(recalls, alone.mean(axis=1).tolist(), strict=True)), dict(
+        zip(recalls, leading.mean(axis=1).tolist(), strict=True)
+    )
+
+
+def ranks(values: Mapping[str, float]) -> dict[str, int]:
+    """The highest is 1, and ties share a rank."""
+    return {
+        name: 1 + sum(other - value > 10.0**-_DIGITS for other in values.values()) for name, value in values.items()
+    }
+
+
+def mcnemar(only_a: int, only_b: int) -> float:
+    """The exact two-sided binomial test on the discordant counts."""
+    from scipy.special import bdtr
+
+    return 1.0 if only_a == only_b else min(1.0, 2 * float(bdtr(min(only_a, only_b), only_a + only_b, 0.5)))
+
+
+def sign_flip(differences: Floats, seed: int) -> float:
+    """Two-sided: how often random signs give a sum as far from zero as the one observed."""
+    sizes = np.abs(differences[np.abs(differences) > 10.0**-_DIGITS])
+    observed = abs(float(differences.sum())) - 10.0**-_DIGITS
+    if observed <= 0:
+        return 1.0
+    if len(sizes) <= _EXACT_UP_TO:
+        # All sums of one half against the sorted sums of the other: 2^16 steps for 2^32 patterns.
+        left, right = (_signed_sums(half) for half in np.array_split(sizes, 2))
+        as_far = len(right) - np.searchsorted(np.sort(right), observed - left)
+        return min(1.0, 2 * float(as_far.sum()) / 2.0 ** len(sizes))
+    generator, sums = np.random.default_rng(abs(seed)), np.zeros(_RANDOM_FLIPS)
+    for eight in np.array_split(sizes, -(-len(sizes) // 8)):
+        sums += generator.choice(_signed_sums(eight), _RANDOM_FLIPS)
+    return (1 + int((np.abs(sums) >= observed).sum())) / (1 + _RANDOM_FLIPS)
+
+
+def _signed_sums(sizes: Floats) -> Floats:
+    sums = np.zeros(1)
+    for size in sizes:
+        sums = np.concatenate((sums + size, sums - size))
+    return sums
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    adjusted, highest = [0.0] * len(p_values), 0.0
+    for step, position in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[position] = highest = max(highest, min(1.0, (len(p_values) - step) * p_values[position]))
+    return adjusted
+
+
+def detectable_difference(differences: Floats, comparisons: int) -> float | None:
+    """The true gap that a paired test finds four times in five, at Holm's strictest level and this much spread.
+
+    `None` where the spread is unknown, or there are too few applications for the sign-flip test to pass at all.
+    """
+    from scipy.special import stdtrit
+
+    count, level = len(differences), ALPHA / comparisons
+    if count < 2 or 2.0 ** (1 - count) > level or (spread := float(differences.std(ddof=1))) < 10.0**-_DIGITS:
+        return None
+    return float((stdtrit(count - 1, 1 - level / 2) + stdtrit(count - 1, POWER)) * spread / count**0.5)
+
+
+def kendall_tau(one: Sequence[int], other: Sequence[int]) -> float | None:
+    """Tau-b, which is the plain tau without ties. `None` when either order is all one tie."""
+    if len(set(one)) < 2 or len(set(other)) < 2:
+        return None
+    if list(one) == list(other):
+        return 1.0
+    from scipy.stats import kendalltau
+
+    return float(kendalltau(one, other).statistic)
