@@ -58,13 +58,13 @@ def locate_study_file(given: str) -> Path:
     return presets[given]
 
 
-def read_study_file(path: Path) -> StudyFile:
+def read_study_file(path: Path, default_adapter: str | None = None) -> StudyFile:
     top = as_record(read_toml(path), _Top, path)
     check_classes(top.classes, path, "classes")
     folder = path.resolve().parent
     defaults = {"repeats": top.repeats, "classes": top.classes}
     configurations = [
-        _configuration(settings, defaults, folder, path, f"configurations[{index}]")
+        _configuration(_with_adapter(settings, default_adapter), defaults, folder, path, f"configurations[{index}]")
         for index, settings in enumerate(top.configurations)
     ]
     _check_together(configurations, path)
@@ -82,6 +82,10 @@ def read_study_file(path: Path) -> StudyFile:
         top.classes,
         folder,
     )
+
+
+def _with_adapter(settings: dict[str, Any], adapter: str | None) -> dict[str, Any]:
+    return {"adapter": adapter, **settings} if adapter and "adapter" not in map(str.lower, settings) else settings
 
 
 def plain_configuration(adapter: str) -> Configuration:

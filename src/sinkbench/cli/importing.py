@@ -1,0 +1,46 @@
+"""`sinkbench import`: results that were made elsewhere."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sinkbench.cli.options import Classes, classes_from
+from sinkbench.cli.output import say, tell
+from sinkbench.model.wording import counted, listed
+
+
+def import_(
+    source: Annotated[
+        Path,
+        typer.Argument(
+            metavar="SOURCE",
+            help="A folder of <configuration>/<app>.<ext>, a match matrix, a benchmark.jsonl or a VulnBench bundle.",
+        ),
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The study to make, or to add to.")],
+    corpus: Annotated[Path | None, typer.Option(metavar="DIR", help="The keys; by default the bundled ones.")] = None,
+    rule: Annotated[str | None, typer.Option(metavar="NAME", help="The rule to score these results by.")] = None,
+    study: Annotated[Path | None, typer.Option(metavar="FILE", help="A study file that describes them.")] = None,
+    classes: Classes = None,
+) -> None:
+    """Make a study from results that were made elsewhere, or add them to one."""
+    from sinkbench.study.importers.importing import import_results
+    from sinkbench.study.importers.interface import ImportRequest
+    from sinkbench.study.store import Store
+
+    receipt = import_results(ImportRequest(source, corpus, rule, study, classes_from(classes)), Store(out))
+    before = f"; {receipt.already_there} were there already" if receipt.already_there else ""
+    say(f"Imported {counted(receipt.added, 'run')} into {out}{before}.")
+    if receipt.failed:
+        say(f"{counted(receipt.failed, 'run')} failed, and will not be scored.")
+    if receipt.missing:
+        say(f"Missing, which is not a score of zero: {listed(map(str, receipt.missing), most=6)}.")
+    if receipt.compared:
+        agreed = receipt.compared - len(receipt.disagreements)
+        say(f"Re-scoring agrees with the recorded credits in {agreed} of {counted(receipt.compared, 'run')}.")
+    for one in receipt.disagreements:
+        sides = (("only recorded", one.only_recorded), ("only on re-scoring", one.only_rescored))
+        say(f"  {one.run}: " + "; ".join(f"{side}: {', '.join(names)}" for side, names in sides if names))
+    tell(f"See the results with: sinkbench report {out}")
+    raise typer.Exit(1 if receipt.failed or receipt.disagreements else 0)

@@ -1,0 +1,1 @@
+"""Brings results that were made elsewhere into a study."""

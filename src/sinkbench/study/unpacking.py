@@ -1,0 +1,85 @@
+"""Unpacks an archive from anyone: plain files and folders only, inside the target, within stated limits."""
+
+import gzip
+import shutil
+import tarfile
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from sinkbench.formats.text import MAX_FILE_BYTES, MEGABYTE
+from sinkbench.model.errors import InputError
+
+MAX_UNPACKED_BYTES = 8192 * MEGABYTE
+MAX_MEMBERS = 500_000
+_MAX_HEADER_BYTES = MEGABYTE
+
+
+class DamagedArchiveError(InputError):
+    """It is an archive, and its bytes are not whole."""
+
+
+class _Member(tarfile.TarInfo):
+    @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> "_Member":
+        # `tarfile` reads an extended header into memory before any member shows.
+        member = super().frombuf(buf, encoding, errors)
+        if member.size < 0 or (not member.isreg() and member.size > _MAX_HEADER_BYTES):
+            raise tarfile.ReadError("an entry's header has an impossible size")
+        return member
+
+
+def is_archive(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(2) == b"\x1f\x8b"
+
+
+@contextmanager
+def unpacked(archive: Path) -> Iterator[Path]:
+    """The archive's one top folder, for as long as the context lasts."""
+    with tempfile.TemporaryDirectory(prefix="sinkbench-") as scratch:
+        target = Path(scratch)
+        try:
+            with gzip.open(archive) as stream:
+                with tarfile.open(fileobj=stream, mode="r|", tarinfo=_Member) as members:
+                    _extract(members, target, archive)
+                # Only at its end does gzip compare its checksum.
+                if len(stream.read(MEGABYTE + 1)) > MEGABYTE:
+                    raise tarfile.ReadError("data follows the last entry")
+        except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, ValueError) as error:
+            raise DamagedArchiveError(archive, f"is damaged, or is not a .tar.gz: {error}") from None
+        tops = list(target.iterdir())
+        if len(tops) != 1 or not tops[0].is_dir():
+            raise InputError(archive, "does not hold exactly one top folder")
+        try:
+            yield tops[0]
+        except InputError as error:
+            error.file = error.file.replace(str(target), str(archive))
+            raise
+
+
+def _extract(members: tarfile.TarFile, target: Path, archive: Path) -> None:
+    total = 0
+    for count, member in enumerate(members, 1):
+        name = PurePosixPath(member.name)
+        total += member.size
+        if name.is_absolute() or ".." in name.parts or "\\" in member.name:
+            raise InputError(archive, "leads out of the archive", member.name)
+        if not (member.isdir() or member.isreg()) or member.issparse():
+            raise InputError(archive, "is a link or a special file, which is never unpacked", member.name)
+        if member.size > MAX_FILE_BYTES:
+            raise InputError(archive, f"is larger than the limit of {MAX_FILE_BYTES // MEGABYTE} MB", member.name)
+        if total > MAX_UNPACKED_BYTES or count > MAX_MEMBERS:
+            limits = f"{MAX_UNPACKED_BYTES // MEGABYTE:,} MB or {MAX_MEMBERS:,} entries"
+            raise InputError(archive, f"unpacks to more than the limit of {limits}")
+        if member.isreg() and (content := members.extractfile(member)):
+            try:
+                (target / name).parent.mkdir(parents=True, exist_ok=True)
+                with (target / name).open("xb") as file:
+                    shutil.copyfileobj(content, file)
+            except (FileExistsError, NotADirectoryError, IsADirectoryError):
+                raise InputError(archive, "is in the archive twice", member.name) from None
