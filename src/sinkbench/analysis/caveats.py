@@ -7,6 +7,7 @@ from sinkbench.analysis.recall import CHANCE_SHIFT
 from sinkbench.analysis.result import ConfigurationResult
 from sinkbench.model.classes import OTHER
 from sinkbench.model.wording import counted, listed, percent
+from sinkbench.scoring.doubts import is_single_location
 
 _FULL_ISOLATION = ("bwrap", "bwrap (named hosts only)", "landlock")
 
@@ -49,7 +50,7 @@ def _of_one(board: Board, entrant: Entrant, result: ConfigurationResult) -> Iter
 def _set_up_faults(board: Board, entrant: Entrant, result: ConfigurationResult) -> Iterator[str]:
     name, total = entrant.id, entrant.findings
     findings = [finding for run in entrant.runs for finding in run.findings or ()]
-    single = sum(len({(at.file, at.line) for at in finding.locations}) < 2 for finding in findings)
+    single = sum(map(is_single_location, findings))
     if entrant.configuration.metric == result.metric == "endpoint" and board.references and single * 2 > total:
         yield (
             f"{single} of the {total} findings of {name} are single locations, which the endpoint rule rarely credits; "

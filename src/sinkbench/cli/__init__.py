@@ -1,12 +1,15 @@
 """The command line. Each command imports what it needs when it runs, so that starting stays fast."""
 
+import io
 import os
 import sys
 import warnings
+from typing import Annotated
 
 import typer
 
-from sinkbench.cli import corpus
+import sinkbench
+from sinkbench.cli import corpus, findings, importing, report, run, score
 from sinkbench.cli.output import tell
 from sinkbench.model.errors import SinkbenchError, SinkbenchWarning
 
@@ -17,10 +20,31 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     help="Find out which security scanner finds the vulnerabilities an attacker can reach, and at what cost.",
 )
+app.command()(run.run)
+app.command()(score.score)
+app.command()(findings.findings)
+app.command("import")(importing.import_)
+app.command()(report.report)
 app.add_typer(corpus.app, name="corpus")
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"sinkbench {sinkbench.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
+    # A terminal that is not UTF-8 must not turn a path into a crash.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     warnings.simplefilter("always", SinkbenchWarning)
     warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
     try:

@@ -1,8 +1,60 @@
 """Options that several commands share."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sinkbench.model.errors import SinkbenchError
+
+if TYPE_CHECKING:
+    from sinkbench.scoring.rules import Tolerance
+
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Apps = Annotated[list[str] | None, typer.Option("--app", metavar="ID", help="Only this application; repeatable.")]
+Scanners = Annotated[
+    list[str] | None,
+    typer.Option("--scanner", metavar="ID", help="Only this configuration, or a built-in adapter; repeatable."),
+]
+StudyFile = Annotated[
+    str | None, typer.Argument(metavar="[STUDY.toml]", help="A study file, or a preset: default or vulnbench-2.")
+]
+Isolation = Annotated[str, typer.Option(metavar="auto|bwrap|landlock|none", help="How scanners are kept blind.")]
+StudyPath = Annotated[Path, typer.Argument(metavar="DIR", help="A study's folder, or its archive.")]
+RuleName = Annotated[
+    str | None,
+    typer.Option("--rule", metavar="NAME", help="Score all under this rule: endpoint, localized, strict, class, ..."),
+]
+Reach = Annotated[str, typer.Option("--tolerance", metavar="N", help="Lines that a location may be off, or 'file'.")]
+Classes = Annotated[
+    list[str] | None,
+    typer.Option("--class", metavar="RULE=CLASS", help="Give a scanner's rule this class; * is any text. Repeatable."),
+]
+
+
+def tolerance_from(text: str) -> "Tolerance":
+    if text.isascii() and text.isdecimal() and len(text) < 10:
+        return int(text)
+    if text == "file":
+        return "file"
+    raise SinkbenchError(f"--tolerance must be a whole number of lines from 0, or 'file', not {text!r}")
+
+
+def classes_from(assignments: list[str] | None) -> dict[str, str]:
+    from sinkbench.model.classes import CLASSES
+    from sinkbench.model.errors import suggest
+
+    classes = {}
+    for rule, _, chosen in (assignment.rpartition("=") for assignment in assignments or ()):
+        if not rule:
+            raise SinkbenchError(f"--class needs RULE=CLASS, not {chosen!r}")
+        if chosen not in CLASSES:
+            raise SinkbenchError(f"--class: unknown class {chosen!r}; {suggest(chosen, CLASSES)}")
+        classes[rule] = chosen
+    return classes
+
+
+def amount_from(option: str, amount: float | None) -> float | None:
+    if amount is not None and not 0 <= amount < float("inf"):
+        raise SinkbenchError(f"{option} must be an amount of dollars from 0, not {amount}")
+    return amount

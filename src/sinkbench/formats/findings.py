@@ -1,6 +1,6 @@
 """Reads a scanner's output, whatever its format, which is recognised by content."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -27,13 +27,15 @@ from sinkbench.model.records import Finding
 Reader = Callable[[Any, Reading], None]
 
 
-def read_findings(path: str | PathLike[str], classify: bool = True) -> list[Finding]:
+def read_findings(
+    path: str | PathLike[str], classify: bool = True, classes: Mapping[str, str] | None = None
+) -> list[Finding]:
     """Read SARIF, findings JSON, a vendor's output or a CSV. `classify=False` keeps the labels as given.
 
-    Output that cannot be read, or that records a failed scan, raises `InputError`. Whatever was passed over is
-    reported as a `SinkbenchWarning`.
+    `classes` gives a rule id or label its class, and outranks Sinkbench's tables. Output that cannot be read, or that
+    records a failed scan, raises `InputError`. Whatever was passed over is reported as a `SinkbenchWarning`.
     """
-    reading = read_output(read_bytes(Path(path)), Path(path), ReadOptions(classify))
+    reading = read_output(read_bytes(Path(path)), Path(path), ReadOptions(classify, classes or {}))
     for line in reading.notes:
         warn(f"{path}: {line}")
     if reading.set_aside:

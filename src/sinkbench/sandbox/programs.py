@@ -53,19 +53,22 @@ def uv_program() -> str:
     return find_uv_bin()
 
 
-def run_installer(
-    command: Sequence[str | Path], folder: Path, environment: Mapping[str, str] | None = None, stdin: str = ""
-) -> str:
-    """Run a package manager outside the sandbox, without the user's other variables. Returns its output."""
-    passed = {
+def installer_variables() -> dict[str, str]:
+    return {
         name: value
         for name, value in os.environ.items()
         if name.upper() in _INSTALLER_NAMES or name.upper().startswith(_INSTALLER_PREFIXES)
     }
+
+
+def run_installer(
+    command: Sequence[str | Path], folder: Path, environment: Mapping[str, str] | None = None, stdin: str = ""
+) -> str:
+    """Run a package manager outside the sandbox, without the user's other variables. Returns its output."""
     done = subprocess.run(
         command,
         cwd=folder,
-        env={**passed, **(environment or {})},
+        env={**installer_variables(), **(environment or {})},
         input=stdin,
         capture_output=True,
         text=True,

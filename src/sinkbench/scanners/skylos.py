@@ -20,8 +20,8 @@ class Skylos(Adapter[NoOptions]):
         return Installation(tool, python_mounts(environment), [environment / "bin"], _LANGUAGES)
 
     def scan(self, session: Session, installation: Installation) -> None:
-        # Naming an empty file keeps the project's own settings from turning rules off.
-        (session.workspace.home / "skylos.toml").touch()
+        # Naming a settings file keeps the project's own settings from turning rules off.
+        (session.workspace.home / "skylos.toml").write_text("[skylos]\nignore = []\n")
         settings = ("--config-file", session.inside.home / "skylos.toml")
         report = ("--sarif", session.inside.output / OUTPUT, "--output", session.inside.temp / "report.json")
         ended = session.run(["skylos", ".", *_FLAGS, *settings, *report])

@@ -1,0 +1,80 @@
+"""`sinkbench run`: scan, store and report."""
+
+import signal
+import tempfile
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sinkbench.cli.options import Apps, Isolation, Scanners, StudyFile, amount_from
+from sinkbench.cli.output import say, tell
+
+INTERRUPTED = 130
+
+
+def run(
+    study_file: StudyFile = None,
+    corpus: Annotated[Path | None, typer.Option(metavar="DIR", help="A corpus; by default the bundled one.")] = None,
+    project: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own code, without a key.")] = None,
+    scanners: Scanners = None,
+    apps: Apps = None,
+    repeats: Annotated[int | None, typer.Option(metavar="N", min=1, max=10_000, help="Runs of each.")] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", min=1, help="Runs at a time; by default 2.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The study's folder; one in use goes on.")] = None,
+    isolation: Isolation = "auto",
+    max_cost: Annotated[float | None, typer.Option(metavar="USD", help="Start no run past this spending.")] = None,
+    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on.")] = None,
+    patched: Annotated[bool, typer.Option("--patched", help="Also scan each application with its fixes.")] = False,
+    retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Try failed runs once more.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the plan and what is missing.")] = False,
+) -> None:
+    """Run scanners blind on a corpus, and print who found what."""
+    from sinkbench.cli.progress import ProgressDisplay
+    from sinkbench.report.preview import render_preview
+    from sinkbench.study.plan import Request, make_plan
+    from sinkbench.study.preview import preview
+    from sinkbench.study.runner import RunOptions, run_study
+    from sinkbench.study.store import Store
+
+    request = Request(study_file, corpus, project, scanners or (), apps or (), repeats, patched)
+    options = RunOptions(isolation, jobs, amount_from("--max-cost", max_cost), cluster, retry_failed)
+    store = Store(out or _new_folder(project))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with tempfile.TemporaryDirectory(prefix="sinkbench-") as scratch:
+        plan = make_plan(request, Path(scratch))
+        if dry_run:
+            seen = preview(plan, store, options)
+            say(render_preview(seen))
+            raise typer.Exit(1 if any(entry.missing for entry in seen.entries) else 0)
+        try:
+            with ProgressDisplay() as progress:
+                ending = run_study(plan, store, options, progress)
+        except KeyboardInterrupt:
+            tell(f"Stopped. No finished run is lost: the same command with --out {store.folder} goes on.")
+            raise typer.Exit(INTERRUPTED) from None
+    _report(store.folder)
+    for cause in ending.stopped:
+        tell(f"error: {cause}")
+    raise typer.Exit(1 if ending.failed or ending.stopped else 0)
+
+
+def _new_folder(project: Path | None) -> Path:
+    """Results stay outside a project, where a later scan would read them."""
+    parent = Path("studies")
+    if project and parent.resolve().is_relative_to(project.resolve()):
+        parent = project.resolve().parent / f"{project.resolve().name}-studies"
+    stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
+    names = (stamp if number == 1 else f"{stamp}-{number}" for number in range(1, 1000))
+    return next(parent / name for name in names if not (parent / name).exists())
+
+
+def _report(folder: Path) -> None:
+    from sinkbench.analysis.analyse import analyse
+    from sinkbench.report.terminal import render_report
+    from sinkbench.study.store import Store
+
+    analysis = analyse(Store(folder).load())
+    say(render_report(analysis))
+    tell(f"The study is in {folder}.")

@@ -1,0 +1,39 @@
+"""The plan of a study, as `--dry-run` prints it."""
+
+from sinkbench.model.wording import counted, dollars, listed
+from sinkbench.report.tables.table import tabulate
+from sinkbench.report.terminal import paragraph, render_table
+from sinkbench.study.preview import Preview
+
+
+def render_preview(preview: Preview) -> str:
+    entries = preview.entries
+    [table] = tabulate(
+        f"{preview.name}: {counted(sum(entry.to_do for entry in entries), 'run')} to do, into {preview.folder}",
+        entries,
+        {
+            "Configuration": lambda one: one.configuration.id,
+            "Adapter": lambda one: one.configuration.adapter,
+            "Arm": lambda one: one.configuration.arm,
+            "Metric": lambda one: one.configuration.metric,
+            "May reach": lambda one: ", ".join(one.hosts),
+            "Variables": lambda one: ", ".join(one.variables),
+            "To do": lambda one: str(one.to_do),
+            "Finished": lambda one: str(one.done or ""),
+        },
+        text_columns=6,
+    )
+    lines = [
+        f"{counted(len(preview.applications), 'application')}: {', '.join(preview.applications)}",
+        f"Isolation: {preview.isolation or 'chosen by each worker, which also checks its own tools and variables'}",
+    ]
+    if paid := [entry.configuration.id for entry in entries if entry.metered and entry.to_do]:
+        limit = "no --max-cost is set" if preview.max_cost is None else f"--max-cost is {dollars(preview.max_cost)}"
+        lines.append(f"These may cost money, and {limit}: {listed(paid, most=30)}")
+    needing: dict[str, list[str]] = {}
+    for entry in entries:
+        for fault in entry.missing:
+            needing.setdefault(fault, []).append(entry.configuration.id)
+    missing = [paragraph(f"{listed(names, most=4)}: {fault}", "- ") for fault, names in needing.items()]
+    ending = ["Missing:", *missing] if missing else ["Nothing is missing."] if preview.isolation else []
+    return "\n".join((render_table(table), "", *map(paragraph, lines), *ending))

@@ -1,0 +1,142 @@
+"""Configurations against each other: differences, overlap, and how firm the order is."""
+
+from sinkbench.analysis.result import Analysis, OffsetBin, Overlap, Pair, Ranking
+from sinkbench.model.wording import UNKNOWN, listed, number, percent, points
+from sinkbench.report.tables.table import Table, pooled, reach, tabulate
+
+
+def _p(value: float) -> str:
+    return "<0.0001" if value < 0.00005 else f"{value:.4f}"
+
+
+def _verdict(pair: Pair) -> str:
+    return "no verdict" if pair.told_apart is None else "yes" if pair.told_apart else "no"
+
+
+def pairs(analysis: Analysis) -> list[Table]:
+    return [
+        table
+        for ranking in analysis.rankings
+        for table in tabulate(
+            f"Pairs, {ranking.metric} rule",
+            [pair for pair in analysis.pairs if pair.metric == ranking.metric],
+            {
+                "A": lambda pair: pair.a,
+                "B": lambda pair: pair.b,
+                "A less B, points": lambda pair: points(pair.difference, signed=True),
+                "95% interval": lambda pair: (
+                    " to ".join(points(end, signed=True) for end in pair.interval) if pair.applications > 1 else UNKNOWN
+                ),
+                "Told apart": _verdict,
+                "Holm p": lambda pair: _p(pair.p_holm),
+                "Only A": lambda pair: str(pair.only_a),
+                "Only B": lambda pair: str(pair.only_b),
+                "McNemar p": lambda pair: _p(pair.p_value),
+                "Union": lambda pair: str(pair.union),
+                "Findings together": lambda pair: number(pair.union_findings),
+            },
+            "The verdict rests on Holm p alone: a sign-flip test on per-application differences. The interval is not "
+            "adjusted for the number of pairs, and McNemar treats vulnerabilities as independent, so both only "
+            "describe. A pair that is not told apart may still differ.",
+            text_columns=2,
+        )
+    ]
+
+
+def overlaps(analysis: Analysis) -> list[tuple[str, Overlap]]:
+    """Each overlap of two or more configurations, with words for what overlaps."""
+    found = [(f"matches, {ranking.metric} rule", ranking.overlap) for ranking in analysis.rankings]
+    found.append(("clusters of findings", analysis.finding_overlap))
+    return [(what, overlap) for what, overlap in found if overlap and len(overlap.unique) > 1 and overlap.union]
+
+
+def covers(analysis: Analysis) -> list[Table]:
+    return [
+        Table(
+            f"Greedy cover of {what}",
+            ["Configuration", "Adds", "Together", "Found by it alone"],
+            [
+                [one.configuration, str(one.gain), f"{one.cumulative}/{overlap.items}", str(overlap.unique[name])]
+                for one in overlap.cover
+                for name in [one.configuration]
+            ],
+            "Each step takes the configuration that adds most. That need not be the best set of its size.",
+        )
+        for what, overlap in overlaps(analysis)
+    ]
+
+
+def patterns(analysis: Analysis) -> list[Table]:
+    return [
+        Table(
+            f"Overlap of {what}",
+            ["Found by exactly", "Count"],
+            [[listed(one.configurations, most=30) or "none", str(one.count)] for one in overlap.patterns],
+        )
+        for what, overlap in overlaps(analysis)
+    ]
+
+
+def first_places(analysis: Analysis) -> list[Table]:
+    return [
+        Table(
+            f"Chance of ranking first, {ranking.metric} rule",
+            ["Configuration", "First", "First or tied"],
+            [[name, percent(ranking.first[name]), percent(ranking.first_or_tied[name])] for name in ranking.order],
+            f"Over resamples of the applications. {_left_out(ranking)}",
+        )
+        for ranking in analysis.rankings
+        if ranking.first and len(analysis.applications) > 1
+    ]
+
+
+def _left_out(ranking: Ranking) -> str:
+    if not ranking.left_out_changes:
+        return "Leaving out any one application keeps the order."
+    return f"The order changes without {listed(ranking.left_out_changes, most=20, joiner='or')}."
+
+
+def rank_grids(analysis: Analysis) -> list[Table]:
+    return [
+        Table(
+            f"Rank under other rules, for those scored by the {ranking.metric} rule",
+            ["Rule", "Kendall's tau", *ranking.order],
+            [
+                [row.title, UNKNOWN if row.kendall_tau is None else f"{row.kendall_tau:.2f}"]
+                + [str(row.ranks[name]) for name in ranking.order]
+                for row in ranking.rules
+            ],
+            "Tau compares each order with the headline order: 1 is the same order.",
+        )
+        for ranking in analysis.rankings
+        if len(ranking.order) > 1 and len(ranking.rules) > 1
+    ]
+
+
+def tolerance_sweeps(analysis: Analysis) -> list[Table]:
+    swept = [one for one in analysis.configurations if len(one.tolerance_sweep) > 1]
+    if not swept:
+        return []
+    columns = ["Configuration", "Rule", *(reach(tolerance) for tolerance, _ in swept[0].tolerance_sweep)]
+    rows = [[one.id, one.metric, *(pooled(share) for _, share in one.tolerance_sweep)] for one in swept]
+    return [Table("Matched at each tolerance", columns, rows, "Credit is greedy, so a wider reach can match fewer.", 2)]
+
+
+def offset_label(one: OffsetBin) -> str:
+    if one.low is None or one.high is None:
+        return f"{one.high} or less" if one.low is None else f"+{one.low} or more"
+    return f"{one.low:+} to {one.high:+}"
+
+
+def sink_offsets(analysis: Analysis) -> list[Table]:
+    placed = [one for one in analysis.configurations if one.sink_offsets]
+    if not placed:
+        return []
+    return [
+        Table(
+            "Lines from each sink to the nearest finding of its class",
+            ["Configuration", *map(offset_label, placed[0].sink_offsets)],
+            [[one.id, *(str(each.sinks) for each in one.sink_offsets)] for one in placed],
+            "Only sinks with such a finding in their file are counted. A negative offset lies above the sink.",
+        )
+    ]

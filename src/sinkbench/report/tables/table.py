@@ -1,0 +1,82 @@
+"""A table of text, and the cells that many tables share."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from sinkbench.analysis.result import Alarms, Analysis, ConfigurationResult, Count, Interval, Share, Spending
+from sinkbench.model.wording import UNKNOWN, dollars, duration, number, percent
+from sinkbench.scoring.rules import Tolerance
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every cell is plain, untrusted text."""
+
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    note: str = ""
+    """How to read it, and what it does not show."""
+    text_columns: int = 1
+    """How many leading columns hold words. The rest hold numbers."""
+
+
+def tabulate(
+    title: str,
+    items: Iterable[Item],
+    columns: Mapping[str, Callable[[Item], str]],
+    note: str = "",
+    text_columns: int = 1,
+) -> list[Table]:
+    """One row for each item, and no table without items. A column with nothing to say in any row is left out."""
+    rows = [[cell(item) for cell in columns.values()] for item in items]
+    kept = [at for at in range(len(columns)) if any(row[at] not in ("", UNKNOWN, "unknown") for row in rows)]
+    names = [name for at, name in enumerate(columns) if at in kept]
+    cells = [[row[at] for at in kept] for row in rows]
+    return [Table(title, names, cells, note, sum(at < text_columns for at in kept))] if kept else []
+
+
+def everyone(analysis: Analysis) -> list[ConfigurationResult]:
+    """Main configurations, then supplementary ones: for tables that rank nothing."""
+    return [*analysis.configurations, *(one.configuration for one in analysis.supplementary)]
+
+
+def out_of(matched: Count, references: int) -> str:
+    return f"{number(matched)}/{references}"
+
+
+def pooled(share: Share | None) -> str:
+    return out_of(share.matched, share.references) if share and share.references else UNKNOWN
+
+
+def macro_and_pooled(share: Share | None) -> str:
+    return f"{percent(share.macro_recall)} ({pooled(share)})" if share and share.references else UNKNOWN
+
+
+def span(interval: Interval | None) -> str:
+    return UNKNOWN if interval is None else f"{percent(interval[0]).removesuffix('%')}-{percent(interval[1])}"
+
+
+def reach(tolerance: Tolerance) -> str:
+    return {0: "exact line", 1: "within 1 line", "file": "any line"}.get(tolerance, f"within {tolerance} lines")
+
+
+def total_cost(spent: Spending) -> str:
+    words = {"no-per-scan-cost": "none", "unknown": "unknown", "partly-known": f"at least {dollars(spent.cost_usd)}"}
+    return words.get(spent.cost_status, dollars(spent.cost_usd))
+
+
+def total_time(spent: Spending) -> str:
+    return ("at least " if spent.seconds is not None and spent.runs_without_time else "") + duration(spent.seconds)
+
+
+def flagged(alarms: Alarms | None) -> str:
+    return UNKNOWN if alarms is None else out_of(alarms.flagged, alarms.flows)
+
+
+def run_states(result: ConfigurationResult) -> str:
+    """The runs that are not plainly complete."""
+    return ", ".join(f"{count} {state}" for state, count in result.runs.items() if count and state != "complete")

@@ -1,0 +1,53 @@
+"""The report as plain text."""
+
+import io
+import textwrap
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as Grid
+from rich.text import Text
+
+from sinkbench.analysis.result import Analysis
+from sinkbench.report.outline import all_tables, brief_tables, headline
+from sinkbench.report.plain_text import one_line
+from sinkbench.report.tables.table import Table
+
+_PROSE_WIDTH = 110
+_WIDEST_TEXT_COLUMN = 70
+# Wide enough that no table is squeezed: a long line wraps in a narrow terminal, but a cut number would mislead.
+_UNLIMITED = 10_000
+_RULED = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
+
+
+def paragraph(text: str, lead: str = "") -> str:
+    return textwrap.fill(lead + one_line(text), _PROSE_WIDTH, subsequent_indent=" " * len(lead), break_on_hyphens=False)
+
+
+def render_table(table: Table) -> str:
+    grid = Grid(box=_RULED, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+    rows = [[one_line(cell) for cell in row] for row in table.rows]
+    for position, name in enumerate(table.columns):
+        widest = min(max((len(row[position]) for row in rows), default=0), _WIDEST_TEXT_COLUMN)
+        header = textwrap.wrap(one_line(name), max(widest, 8), break_long_words=False)
+        grid.add_column(
+            Text("\n".join(header)),
+            justify="left" if position < table.text_columns else "right",
+            overflow="fold",
+            max_width=_WIDEST_TEXT_COLUMN,
+        )
+    for row in rows:
+        grid.add_row(*map(Text, row))
+    page = io.StringIO()
+    Console(file=page, width=_UNLIMITED, color_system=None, force_terminal=False, legacy_windows=False).print(grid)
+    lines = [line.rstrip() for line in page.getvalue().splitlines()]
+    return "\n".join((one_line(table.title), *lines, *([paragraph(table.note)] if table.note else [])))
+
+
+def render_report(analysis: Analysis, full: bool = False) -> str:
+    parts = [one_line(headline(analysis)), "\n".join(paragraph(said) for said in analysis.summary if said)]
+    parts += map(render_table, all_tables(analysis) if full else brief_tables(analysis))
+    for title, points in (("What weakens this study", analysis.caveats), ("Disclosures", analysis.disclosures)):
+        if points:
+            parts.append("\n".join((title, *(paragraph(point, "- ") for point in points))))
+    return "\n\n".join(filter(None, parts))
