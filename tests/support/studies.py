@@ -1,0 +1,35 @@
+"""Builds studies in memory, for tests of the analysis and the reports."""
+
+from sinkbench.formats.keys import key_from_json
+from sinkbench.model.records import Finding, Location
+from sinkbench.scanners.configuration import Configuration
+from sinkbench.study.records import Attempt, Manifest, RunId, Study, Subject
+from tests.support.files import flow
+
+
+def subject(name, flaws=2, **more):
+    """Flaw `n`, from 0, is an xss flow from line `100n + 10` to `100n + 30`."""
+    flows = [flow(f"{name}-{number}", "xss", 100 * number + 10, 100 * number + 30) for number in range(flaws)]
+    return Subject(id=name, key=key_from_json({"vulnerabilities": flows}, name), **more)
+
+
+def hit(number, kind="xss", off=0, **more):
+    """A finding on flaw `number` of any `subject`."""
+    start = 100 * number + off
+    return Finding(kind, (Location("app.py", start + 10, "source"), Location("app.py", start + 30, "sink")), **more)
+
+
+def configuration(identifier, metric="endpoint", **more):
+    return Configuration(id=identifier, adapter="command", metric=metric, **more)
+
+
+def attempt(name, application, findings=(), repeat=1, state="complete", number=1, patched=False, **more):
+    found = list(findings) if state in ("complete", "partial") else None
+    run = RunId(name, application, repeat, patched)
+    return Attempt(run=run, number=number, state=state, findings=found, **more)
+
+
+def study(configurations, subjects, attempts, review=(), **more):
+    configured = [configuration(one) if isinstance(one, str) else one for one in configurations]
+    fields = {"sinkbench": "0.1.0", "created": "2026-01-01T00:00:00+00:00", "name": "A study", **more}
+    return Study(Manifest(configurations=configured, applications=list(subjects), **fields), attempts, list(review))
