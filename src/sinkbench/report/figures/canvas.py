@@ -1,0 +1,170 @@
+"""A Matplotlib figure laid out in inches from its top left, on which untrusted text is only ever text.
+
+Matplotlib's own layout engines draw everything twice, and squeeze the plot to nothing when a label is long.
+"""
+
+import io
+import textwrap
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from os.path import commonprefix
+from typing import Any
+
+from matplotlib import colormaps, style
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.lines import Line2D
+from matplotlib.textpath import text_to_path
+
+from sinkbench.report.figures.chart import FileFormat
+from sinkbench.report.figures.palette import FAINT, INK, MUTED, SHADES, TRACK
+from sinkbench.report.plain_text import one_line
+
+LINE = 0.21
+_SIZE = 9.5
+_FONT = "DejaVu Sans"  # It ships with Matplotlib, so every machine lays a figure out alike.
+_LONGEST_LABEL = 200
+_STYLE = {
+    "font.family": "sans-serif",
+    "font.sans-serif": [_FONT],
+    "font.size": _SIZE,
+    "text.color": INK,
+    "text.parse_math": False,
+    "axes.edgecolor": FAINT,
+    "axes.labelcolor": MUTED,
+    "axes.axisbelow": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": TRACK,
+    "xtick.color": FAINT,
+    "ytick.color": FAINT,
+    "xtick.labelcolor": MUTED,
+    "ytick.labelcolor": MUTED,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "sinkbench",
+    "pdf.fonttype": 42,
+}
+_NO_DATES: dict[FileFormat, dict[str, None]] = {
+    "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
+    "pdf": dict.fromkeys(("CreationDate", "Creator")),
+}
+
+
+@cache
+def shades() -> list[tuple[str, str]]:
+    """The fill and the text colour of each step of a heat map."""
+    # Neither dark nor white text has enough contrast on the middle of the map, so the steps pass over it.
+    stops = [step / (SHADES - 1) for step in range(SHADES)]
+    return [
+        (to_hex(colormaps["Blues"](stop * 0.92)), INK)
+        if stop < 0.65
+        else (to_hex(colormaps["Blues"](stop + 0.04)), "#fff")
+        for stop in stops
+    ]
+
+
+@cache
+def _glyphs() -> frozenset[int]:
+    return frozenset(get_font(findfont(FontProperties(family=[_FONT]))).get_charmap())
+
+
+@cache
+def _advance(character: str) -> float:
+    if ord(character) not in _glyphs():
+        return _SIZE / 72
+    font = FontProperties(family=[_FONT], size=_SIZE)
+    between, alone = (
+        text_to_path.get_text_width_height_descent(text, font, False)[0] for text in (f"|{character}|", "||")
+    )
+    return float(between - alone) / 72
+
+
+class Canvas:
+    line = LINE
+
+    def __init__(self, file_format: FileFormat) -> None:
+        self._format = file_format
+        self._figure = Figure()
+        self._width = self._height = 1.0
+
+    @property
+    def shades(self) -> list[tuple[str, str]]:
+        return shades()
+
+    def resize(self, width: float, height: float) -> None:
+        """Call it before anything is placed."""
+        self._width, self._height = width, height
+        self._figure.set_size_inches(width, height)
+
+    def axes(self, left: float, top: float, width: float, height: float) -> Axes:
+        x, y = self._at(left, top + height)
+        return self._figure.add_axes((x, y, width / self._width, height / self._height))
+
+    def text(self, left: float, top: float, text: str, **look: Any) -> None:
+        """`top` is the middle of the line."""
+        self._figure.text(*self._at(left, top), self._legible(text), **{"va": "center_baseline", **look})
+
+    def marker(self, left: float, top: float, shape: str, colour: str) -> None:
+        x, y = self._at(left, top)
+        self._figure.add_artist(Line2D([x], [y], marker=shape, color=colour, markersize=7, linestyle=""))
+
+    def measure(self, text: str) -> float:
+        return sum(map(_advance, self._legible(text)))
+
+    def labels(self, names: Sequence[str], width: float) -> list[str]:
+        """The names, cut to fit. Where cutting makes two alike, what they begin with is left out instead."""
+        labels = [self._cut(name, width) for name in names]
+        alike: dict[str, list[int]] = defaultdict(list)
+        for position, label in enumerate(labels):
+            alike[label].append(position)
+        for positions in alike.values():
+            same = [names[at] for at in positions]
+            if (shared := len(commonprefix(same)) - 4) > 1 and len(set(same)) > 1:
+                for at, label in zip(
+                    positions, self.labels(["…" + name[shared:] for name in same], width), strict=True
+                ):
+                    labels[at] = label
+        return labels
+
+    def save(self, caption: tuple[str, str] | None) -> bytes:
+        if caption:
+            title, note = (self._legible(text) for text in caption)
+            columns = int(self._width * 11)
+            self._figure.text(*self._at(0, -0.12), textwrap.fill(title, columns), va="bottom", size=11, weight="bold")
+            below = self._at(0, self._height + 0.1)
+            self._figure.text(*below, textwrap.fill(note, int(columns * 1.55)), va="top", size=8, color=MUTED)
+        file = io.BytesIO()
+        box = "tight" if caption else None
+        self._figure.savefig(file, format=self._format, metadata=_NO_DATES[self._format], bbox_inches=box)
+        return file.getvalue()
+
+    def _at(self, left: float, top: float) -> tuple[float, float]:
+        return left / self._width, 1 - top / self._height
+
+    def _legible(self, text: str) -> str:
+        """An SVG's viewer finds a font for any script. A PDF holds only ours, so what that lacks is spelt out."""
+        return "".join(
+            one if one.isprintable() and (self._format == "svg" or ord(one) in _glyphs()) else ascii(one)[1:-1]
+            for one in one_line(text)
+        )
+
+    def _cut(self, name: str, width: float) -> str:
+        label, kept = self._legible(name), _LONGEST_LABEL // 2
+        shown = label
+        while kept > 1 and (len(shown) > _LONGEST_LABEL or self.measure(shown) > width):
+            kept = min(kept, len(label) // 2) - 1
+            shown = f"{label[:kept]}…{label[-kept:]}"
+        return shown
+
+
+@contextmanager
+def blank_canvas(file_format: FileFormat) -> Iterator[Canvas]:
+    """The user's own Matplotlib settings have no effect inside, and are back afterwards."""
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
+        yield Canvas(file_format)

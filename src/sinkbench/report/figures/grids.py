@@ -1,0 +1,103 @@
+"""Heat maps: the text tables, with a shade for each cell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sinkbench.analysis.result import Analysis, Group, Row
+from sinkbench.report.figures.chart import WIDTH, Chart
+from sinkbench.report.figures.palette import MUTED, shade_of
+from sinkbench.report.tables import breakdown, comparison
+from sinkbench.report.tables.table import Table
+
+if TYPE_CHECKING:
+    from sinkbench.report.figures.canvas import Canvas
+
+_SPLITS = {"class": "type", "language": "family", "application": "application", "subset": None}
+"""The field of a vulnerability that names its group."""
+_ROW, _LONGEST_NAME = 0.25, 3.6
+
+
+@dataclass(frozen=True)
+class Grid:
+    name: str
+    table: Table
+    shades: list[list[int | None]]
+    """For each cell after a row's name. `None` is left unshaded."""
+    note: str
+
+    @property
+    def chart(self) -> Chart:
+        return Chart(self.name, self.table.title, self.note, partial(_draw, grid=self))
+
+
+def heat_maps(analysis: Analysis) -> list[Grid]:
+    """A split that leaves the corpus in one piece would only repeat the totals."""
+    grids = []
+    for split, field in _SPLITS.items():
+        groups = analysis.groups.get(split, [])
+        tables = breakdown.by_group(analysis, split) if len(groups) > 1 or split == "subset" else []
+        rows: dict[str, list[Row]] = {}
+        for row in analysis.vulnerabilities if field else ():
+            rows.setdefault(getattr(row, field or ""), []).append(row)
+        for ranking, table in zip(analysis.rankings, tables, strict=False):
+            shades = [[_shade(one, name, rows.get(one.name, [])) for name in table.columns[1:]] for one in groups]
+            blank = any(None in row for row in shades)
+            note = f"Darker is a larger share. {table.note}" + " Unshaded: not covered, or not finished." * blank
+            grids.append(Grid(f"{split}-{ranking.metric}", table, shades, note))
+    return grids
+
+
+def _shade(group: Group, name: str, rows: Sequence[Row]) -> int | None:
+    share = group.shares[name]
+    if not share.references or (rows and all(row.cells[name].reason == "unsupported" for row in rows)):
+        return None
+    return shade_of(share.matched / share.references)
+
+
+def rank_grids(analysis: Analysis) -> list[Grid]:
+    return [
+        Grid(
+            f"ranks-{ranking.metric}",
+            table,
+            [
+                [None, *(shade_of(1 - (row.ranks[name] - 1) / (len(ranking.order) - 1)) for name in ranking.order)]
+                for row in ranking.rules
+            ],
+            f"Darker is a better rank. {table.note} A rank does not show how large a gap is.",
+        )
+        for ranking in analysis.rankings
+        for table in comparison.rank_grids(analysis)
+        if table.columns[2:] == ranking.order
+    ]
+
+
+def _draw(canvas: "Canvas", grid: Grid) -> None:
+    rows = grid.table.rows
+    names = canvas.labels([row[0] for row in rows], _LONGEST_NAME)
+    heads = canvas.labels(grid.table.columns[1:], _LONGEST_NAME)
+    left = max(map(canvas.measure, names)) + 0.12
+    widest_head = max(map(canvas.measure, heads))
+    cell = max(0.45, max(canvas.measure(text) for row in rows for text in row[1:]) + 0.14)
+    upright = widest_head < max(cell, 1.1)
+    cell = max(cell, widest_head + 0.14) if upright else cell
+    top = canvas.line + 0.05 if upright else widest_head + 0.12
+    canvas.resize(max(WIDTH, left + cell * len(heads)), top + _ROW * len(rows))
+
+    axes = canvas.axes(left, top, cell * len(heads), _ROW * len(rows))
+    axes.set(xlim=(0, len(heads)), ylim=(len(rows), 0))
+    axes.set_axis_off()
+    for at, head in enumerate(heads):
+        if upright:
+            canvas.text(left + cell * (at + 0.5), canvas.line / 2, head, ha="center")
+        else:
+            canvas.text(left + cell * (at + 0.5), top - 0.06, head, rotation=90, rotation_mode="anchor")
+    for number, (name, row, shades) in enumerate(zip(names, rows, grid.shades, strict=True)):
+        middle = top + _ROW * (number + 0.5)
+        looks = [("#fff", MUTED) if shade is None else canvas.shades[shade] for shade in shades]
+        spans = [(at, 1) for at in range(len(heads))]
+        axes.broken_barh(spans, (number, 1), facecolors=[fill for fill, _ in looks], edgecolor="white")
+        canvas.text(left - 0.08, middle, name, ha="right")
+        for at, (text, (_, ink)) in enumerate(zip(row[1:], looks, strict=True)):
+            canvas.text(left + cell * (at + 0.5), middle, text, ha="center", color=ink)

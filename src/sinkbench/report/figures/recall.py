@@ -1,0 +1,140 @@
+"""Who found how much: one figure for each rule, and supplementary arms apart."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from sinkbench.analysis.result import Analysis, ConfigurationResult, Ranking, Recall, Share
+from sinkbench.model.wording import listed, number, percent
+from sinkbench.report.figures.bars import Bar, draw_bars
+from sinkbench.report.figures.chart import Chart
+from sinkbench.report.figures.palette import BLUE, GREEN, MUTED, SKY, SUPPLEMENTARY, rule_colour
+from sinkbench.report.tables.table import macro_and_pooled, out_of, pooled, span
+
+
+def members(analysis: Analysis, ranking: Ranking) -> list[ConfigurationResult]:
+    """Those that finished every application, in rank order. The others' figures cover different applications."""
+    return [one for one in analysis.configurations if one.id in ranking.order]
+
+
+def left_out(ranking: Ranking) -> str:
+    return f" Left out as incomplete: {listed(ranking.incomplete)}." if ranking.incomplete else ""
+
+
+def recalls(analysis: Analysis) -> list[Chart]:
+    """As in the scorecards, the localized figure comes last, and holds all that the localized rule can score."""
+    rules = [ranking.metric for ranking in analysis.rankings if ranking.metric != "localized"]
+    charts = [
+        chart
+        for rule in rules
+        for chart in _recall(analysis, rule, [(one.id, one) for one in analysis.configurations if one.metric == rule])
+    ]
+    localized = [
+        (one.id, recall)
+        for one in analysis.configurations
+        if (recall := one if one.metric == "localized" else one.localized)
+    ]
+    localized.sort(key=lambda entry: (entry[1].macro_recall is None, -round(entry[1].macro_recall or 0, 10)))
+    apart = "This rule is easier, so never set these figures against another rule's. " if rules else ""
+    return [*charts, *_recall(analysis, "localized", localized, apart)]
+
+
+def _recall(
+    analysis: Analysis, rule: str, results: Sequence[tuple[str, ConfigurationResult | Recall]], opening: str = ""
+) -> list[Chart]:
+    if all(result.macro_recall is None for _, result in results):
+        return []
+    resampled = sum(bool(application.vulnerabilities) for application in analysis.applications) > 1
+
+    def bar(result: ConfigurationResult | Recall) -> Bar:
+        if result.macro_recall is None:
+            return Bar(None, "incomplete", MUTED)
+        interval = result.interval if resampled else None
+        detail = span(interval).removesuffix("%") if interval else out_of(result.matched, result.references)
+        colour = SKY if rule != "localized" else rule_colour(rule)
+        return Bar(result.macro_recall, f"{percent(result.macro_recall)} ({detail})", colour, interval)
+
+    note = (
+        "Whiskers are 95% intervals. They reflect the choice of applications, not run-to-run variation."
+        if resampled
+        else "One application gives no interval, and says little about any other."
+    )
+    if any(result.supported for _, result in results):
+        note += " An application in a language that a tool does not cover counts as unmatched."
+    entries = [(name, [bar(result)]) for name, result in results]
+    draw = partial(draw_bars, entries=entries, axis="Macro recall: the mean over applications")
+    return [Chart(f"recall-{rule}", f"Recall, {rule} rule", opening + note, draw)]
+
+
+def supplementary(analysis: Analysis) -> list[Chart]:
+    def bar(share: Share, colour: str) -> Bar:
+        return Bar(share.macro_recall, macro_and_pooled(share), colour)
+
+    by_rule: dict[str, list[tuple[str, list[Bar]]]] = {}
+    for one in analysis.supplementary:
+        if (control := one.control) and control.own.references:
+            bars = [bar(control.own, SUPPLEMENTARY), bar(control.theirs, MUTED)]
+            by_rule.setdefault(one.configuration.metric, []).append((one.configuration.id, bars))
+    legend = [("The arm", SUPPLEMENTARY), ("Its main configuration", MUTED)]
+    return [
+        Chart(
+            f"supplementary-{rule}",
+            f"Supplementary arms against their main configurations, {rule} rule",
+            "Each pair covers the applications that both finished, so one pair does not compare with another. "
+            "The order is not a ranking.",
+            partial(draw_bars, entries=entries, axis="Macro recall", legend=legend),
+        )
+        for rule, entries in by_rule.items()
+    ]
+
+
+def shapes(analysis: Analysis) -> list[Chart]:
+    groups = sorted(analysis.groups.get("shape", []), key=lambda group: group.name, reverse=True)
+    if len(groups) < 2:
+        return []
+    colours = (SKY, BLUE)
+
+    def bar(share: Share, colour: str) -> Bar:
+        fraction = share.matched / share.references
+        return Bar(fraction, f"{percent(fraction)} ({pooled(share)})", colour)
+
+    return [
+        Chart(
+            f"flow-shape-{ranking.metric}",
+            f"Same-file against cross-file flows, {ranking.metric} rule",
+            "The two groups also differ in class and language, so a gap does not show that crossing files causes it."
+            + left_out(ranking),
+            partial(
+                draw_bars,
+                entries=[
+                    (name, [bar(group.shares[name], colour) for group, colour in zip(groups, colours, strict=True)])
+                    for name in ranking.order
+                ],
+                axis="Share of the vulnerabilities matched",
+                legend=[(group.name.capitalize(), colour) for group, colour in zip(groups, colours, strict=True)],
+            ),
+        )
+        for ranking in analysis.rankings
+        if ranking.order
+    ]
+
+
+def findings(analysis: Analysis) -> list[Chart]:
+    """Without a key: how much there is to read, and after review, how much of it was worth reading."""
+    if analysis.keyed:
+        return []
+    results = analysis.configurations
+    charts = []
+    if shares := {one.id: one.reviewed.share_of_confirmed for one in results if one.reviewed and analysis.known_extras}:
+        entries = [(name, [Bar(share, percent(share), GREEN)]) for name, share in shares.items()]
+        note = "This is not recall: a flaw that no scanner reported, or that nobody reviewed, is in no share."
+        draw = partial(draw_bars, entries=entries, axis="Share of the flaws confirmed in review")
+        charts.append(Chart("confirmed-flaws", "Confirmed flaws found", note, draw))
+    if most := max((one.findings or 0 for one in results), default=0):
+        entries = [
+            (one.id, [Bar(one.findings, number(one.findings), SKY) if one.complete else Bar(None, "incomplete", SKY)])
+            for one in results
+        ]
+        note = "Findings are review volume, not noise, and more of them is not better. The order is not a ranking."
+        draw = partial(draw_bars, entries=entries, axis="Findings in one pass", most=most)
+        charts.append(Chart("findings", "Findings to review", note, draw))
+    return charts

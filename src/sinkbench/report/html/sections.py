@@ -1,0 +1,114 @@
+"""Which figures and tables the page holds, and in what order. Anything without data is left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from sinkbench.analysis.result import Analysis
+from sinkbench.report.figures import frontier, grids, overlap, recall, robustness
+from sinkbench.report.figures.chart import Chart
+from sinkbench.report.figures.grids import Grid
+from sinkbench.report.tables import breakdown, comparison, provenance, quality, scorecard
+from sinkbench.report.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Part:
+    heading: str = ""
+    charts: Sequence[Chart] = ()
+    grids: Sequence[Grid] = ()
+    tables: Sequence[Table] = ()
+    folded: Sequence[Table] = ()
+    """Tables that stay closed until the reader opens or prints them."""
+
+    def __bool__(self) -> bool:
+        return bool(self.charts or self.grids or self.tables or self.folded)
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    question: str
+    parts: list[Part]
+
+
+def _section(identifier: str, title: str, question: str, *parts: Part) -> list[Section]:
+    kept = [part for part in parts if part]
+    return [Section(identifier, title, question, kept)] if kept else []
+
+
+def result_sections(analysis: Analysis) -> list[Section]:
+    """Those between the summary and the explorer."""
+    reviewed = Part(tables=[*quality.reviewed(analysis), *quality.known_extras(analysis)])
+    heat_maps = groupby(grids.heat_maps(analysis), key=lambda grid: grid.name.partition("-")[0])
+    return [
+        *_section(
+            *(
+                ("recall", "Recall", "How many of the known vulnerabilities did each find?")
+                if analysis.keyed
+                else ("findings", "Findings", "How much did each report?")
+            ),
+            Part(
+                charts=[*recall.findings(analysis), *recall.recalls(analysis)],
+                tables=scorecard.scorecards(analysis),
+                folded=[*comparison.pairs(analysis), *comparison.first_places(analysis)],
+            ),
+            Part(
+                "Apart from the ranking",
+                charts=recall.supplementary(analysis),
+                tables=scorecard.supplementary(analysis),
+                folded=breakdown.supplementary_subsets(analysis),
+            ),
+        ),
+        *_section("review", "Review", "Which findings turned out to be real?", reviewed),
+        *_section(
+            "breakdown",
+            "Breakdown",
+            "Where is each strong, and where is it blind?",
+            *(Part(grids=list(alike)) for _, alike in heat_maps),
+            Part(charts=recall.shapes(analysis)),
+            Part(tables=breakdown.miss_reasons(analysis), folded=breakdown.outside_reasons(analysis)),
+        ),
+        *_section(
+            "overlap",
+            "Overlap",
+            "What does a second scanner add?",
+            Part(
+                charts=overlap.overlaps(analysis), folded=[*comparison.covers(analysis), *comparison.patterns(analysis)]
+            ),
+        ),
+        *_section(
+            "cost",
+            "Cost and time",
+            "What does it take to run each?",
+            Part(
+                charts=frontier.frontiers(analysis),
+                tables=[*quality.spending(analysis), *quality.combinations(analysis)],
+            ),
+        ),
+        *_section(
+            "robustness",
+            "Robustness",
+            "Does the result hold under another rule, on another run, and on safe code?",
+            Part(
+                "Other tolerances",
+                charts=robustness.tolerance_curves(analysis),
+                folded=[*comparison.tolerance_sweeps(analysis), *comparison.sink_offsets(analysis)],
+            ),
+            Part("Other rules", grids=grids.rank_grids(analysis)),
+            Part("Repeatability", charts=robustness.repeats(analysis), tables=quality.repeatability(analysis)),
+            Part("False alarms", charts=robustness.false_alarms(analysis), tables=quality.false_alarms(analysis)),
+        ),
+    ]
+
+
+def provenance_part(analysis: Analysis) -> Part:
+    return Part(
+        tables=[
+            *provenance.tools(analysis),
+            *provenance.troubles(analysis),
+            *provenance.unread(analysis),
+            *provenance.applications(analysis),
+        ]
+    )
