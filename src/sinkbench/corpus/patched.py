@@ -3,39 +3,62 @@
 from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from sinkbench.formats.text import source_lines
-from sinkbench.model.records import Key, Location
+from sinkbench.model.records import Key, Location, Vulnerability
+
+
+class _Move(NamedTuple):
+    line: int
+    deleted: bool = False
 
 
 def key_after_fixes(key: Key, original: Path, patched: Path) -> Key:
-    """A rewritten line moves to the most similar new line of its hunk. A deleted line leaves the flow."""
+    """A rewritten line moves to the most similar new line of its hunk.
+
+    A deleted step leaves the flow, and a deleted source or sink moves to the line that took its place. A flow is left
+    out only when the files of all its sources, or of all its sinks, are gone.
+    """
 
     @cache
-    def moves(file: str) -> dict[int, int]:
+    def moves(file: str) -> dict[int, _Move]:
         both = (original / file).is_file() and (patched / file).is_file()
         return _line_moves(source_lines(original / file), source_lines(patched / file)) if both else {}
 
-    def moved(locations: tuple[Location, ...]) -> tuple[Location, ...]:
-        kept = (location for location in locations if location.line in moves(location.file))
-        return tuple(Location(one.file, moves(one.file)[one.line], one.role) for one in kept)
+    def moved(flow: Vulnerability) -> Vulnerability:
+        kept = [
+            Location(one.file, move.line, one.role)
+            for one in flow.locations
+            if (move := moves(one.file).get(one.line)) and (one.role or not move.deleted)
+        ]
+        # Only a line's first entry counts, so a step that a fix has merged into the sink would hide the sink.
+        ends = {(one.file, one.line) for one in kept if one.role}
+        distinct = dict.fromkeys(one for one in kept if one.role or (one.file, one.line) not in ends)
+        return replace(flow, locations=tuple(distinct), description="", impact="")
 
-    flows = (replace(flow, locations=moved(flow.locations), description="", impact="") for flow in key.vulnerabilities)
-    return Key(tuple(flow for flow in flows if flow.locations))
+    pairs = ((flow, moved(flow)) for flow in key.vulnerabilities)
+    return Key(tuple(after for before, after in pairs if after.locations and _ends(after) == _ends(before)))
 
 
-def _line_moves(before: list[str], after: list[str]) -> dict[int, int]:
+def _ends(flow: Vulnerability) -> set[str]:
+    return {location.role for location in flow.locations if location.role}
+
+
+def _line_moves(before: list[str], after: list[str]) -> dict[int, _Move]:
     before, after = [line.strip() for line in before], [line.strip() for line in after]
     moves = {}
     for change, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         for old in range(start, end):
             if change == "equal":
-                moves[old + 1] = new_start + old - start + 1
+                moves[old + 1] = _Move(new_start + old - start + 1)
             elif change == "replace":
                 likeness = {
                     new: SequenceMatcher(None, before[old], after[new]).ratio() for new in range(new_start, new_end)
                 }
-                moves[old + 1] = max(likeness, key=likeness.__getitem__) + 1
+                moves[old + 1] = _Move(max(likeness, key=likeness.__getitem__) + 1)
+            elif after:
+                moves[old + 1] = _Move(min(new_start + 1, len(after)), deleted=True)
     return moves
