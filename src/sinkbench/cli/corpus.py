@@ -1,4 +1,4 @@
-"""`sinkbench corpus`: count, check and prove applications."""
+"""`sinkbench corpus`: count, check, prove, start, fetch and export applications."""
 
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,9 @@ from sinkbench.cli.output import print_json, say, tell
 from sinkbench.model.errors import SinkbenchError, suggest
 from sinkbench.model.wording import counted
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Count, check, prove, start and fetch corpora.")
+app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Count, check, prove, start, fetch and export corpora."
+)
 
 Folder = Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A corpus; by default the bundled one.")]
 
@@ -93,6 +95,54 @@ def prove(
     else:
         say(f"{proven} of {counted(len(verdicts), 'label')} proven")
     raise typer.Exit(0 if proven == len(verdicts) else 1)
+
+
+@app.command()
+def new(
+    source: Annotated[Path, typer.Argument(metavar="SOURCE", help="Your application's source folder.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The corpus to add it to; made if need be.")],
+    name: Annotated[str | None, typer.Option("--app", metavar="ID", help="Its id; by default SOURCE's name.")] = None,
+) -> None:
+    """Start an entry from your own application, and print its folder."""
+    from sinkbench.corpus.load import KEY_FILE
+    from sinkbench.corpus.new import start_application
+
+    folder = start_application(source, out, name)
+    say(str(folder))
+    tell(f"Next, list its flaws in {folder / KEY_FILE}, and check them with `sinkbench corpus lint`.")
+
+
+@app.command()
+def fetch(
+    source: Annotated[str, typer.Argument(metavar="URL|NAME", help="A git repository, or the name vulnbench-2.")],
+    commit: Annotated[str | None, typer.Option(metavar="HASH", help="The commit to take; a URL needs one.")] = None,
+    mirror: Annotated[str | None, typer.Option(metavar="URL", help="Take a named corpus from this copy.")] = None,
+) -> None:
+    """Fetch a corpus into the cache, and print its folder."""
+    from sinkbench.corpus.fetch import KNOWN_CORPORA, fetch_corpus, fetch_known
+
+    names = " or ".join(KNOWN_CORPORA)
+    if source in KNOWN_CORPORA:
+        return say(str(fetch_known(source, mirror, commit)))
+    if mirror is not None:
+        raise SinkbenchError(f"--mirror goes only with a corpus's name: {names}")
+    if commit is None:
+        raise SinkbenchError(f"{source!r} needs --commit HASH; only {names} is known by name")
+    return say(str(fetch_corpus(source, commit)))
+
+
+@app.command()
+def export(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Gets one new folder for each application.")],
+    folder: Folder = None,
+    apps: Apps = None,
+) -> None:
+    """Write the source without the keys, to scan it elsewhere."""
+    from sinkbench.corpus.export import export_sources
+    from sinkbench.corpus.load import bundled_corpus, load_corpus
+
+    written = export_sources(load_corpus(folder or bundled_corpus(), apps or ()), out)
+    say(f"The source of {counted(len(written), 'application')} is in {out}")
 
 
 def _tell_step(application: str, step: str) -> None:

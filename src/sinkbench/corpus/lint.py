@@ -63,6 +63,8 @@ def _fixture(application: Application) -> Iterator[Problem]:
 
 
 def _flows(application: Application) -> Iterator[Problem]:
+    if not application.key.vulnerabilities:
+        yield Problem(application.id, "empty-key", KEY_FILE, "lists no vulnerability, so it has no recall", "warning")
     for flow in _entries(application):
         first_roles: dict[tuple[str, int], str | None] = {}
         for location in flow.locations:

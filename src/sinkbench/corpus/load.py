@@ -1,5 +1,6 @@
 """Loads a corpus in the VulnBench layout."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from sinkbench.formats.keys import read_key
 from sinkbench.formats.text import MEGABYTE, read_text
 from sinkbench.model.errors import InputError, suggest, warn
 from sinkbench.model.records import Key
+from sinkbench.sandbox.tree import Tree, list_tree
 
 KEY_FILE = "findings-attacker-reachable.json"
 FIXTURE_FILE = "fixture.json"
@@ -67,7 +69,7 @@ def application_folders(corpus: Path, only: Sequence[str] = (), key_file: str = 
         folders = [corpus.resolve()]
     else:
         folders = sorted(path for path in corpus.iterdir() if path.is_dir() and not path.name.startswith("."))
-    keyed = {folder.name: folder for folder in folders if (folder / key_file).exists()}
+    keyed = {folder.name: folder for folder in folders if os.path.lexists(folder / key_file)}
     if not keyed:
         raise InputError(corpus, f"holds no application: no folder in it has a {key_file}")
     for name in only:
@@ -85,6 +87,23 @@ def load_application(folder: Path, key_file: str = KEY_FILE) -> Application:
 
 def load_corpus(corpus: Path, only: Sequence[str] = (), key_file: str = KEY_FILE) -> list[Application]:
     return [load_application(folder, key_file) for folder in application_folders(corpus, only, key_file)]
+
+
+def scannable_tree(project: Path) -> Tree:
+    if not project.is_dir():
+        raise InputError(project, "no such folder, so there is no source to scan")
+    return require_scannable(list_tree(project))
+
+
+def require_scannable(tree: Tree) -> Tree:
+    """Refuses a source tree that is empty, or that would show a scanner a key."""
+    if not tree.files:
+        raise InputError(tree.root, "is empty, so there is no source to scan")
+    if key := next((name for name in tree.files if name.rpartition("/")[2] == KEY_FILE), None):
+        raise InputError(tree.root / key, "is a key inside the source, where scanners would read it; move it out")
+    if tree.dropped:
+        warn(f"{tree.root}: left out, as links that lead outside it or special files: {', '.join(tree.dropped[:5])}")
+    return tree
 
 
 def _read_fixture(path: Path) -> Fixture:

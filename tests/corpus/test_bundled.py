@@ -1,0 +1,156 @@
+"""Holds the bundled corpus to the standard that docs/adding-an-application.md states."""
+
+import json
+import re
+from collections import Counter
+from xml.etree import ElementTree
+
+import pytest
+
+from sinkbench.corpus.fixes import copy_with_fixes
+from sinkbench.corpus.lint import lint_application
+from sinkbench.corpus.load import bundled_corpus, load_corpus
+from sinkbench.corpus.patched import key_after_fixes
+from sinkbench.corpus.proving.record import changed_since_proof
+from sinkbench.corpus.stats import corpus_stats
+from sinkbench.model.languages import family_of, language_of
+from sinkbench.sandbox.tree import list_tree
+from sinkbench.scoring.index import Reference
+from tests.support.command import sinkbench_json
+from tests.support.needs import needs, needs_bwrap
+
+APPLICATIONS = load_corpus(bundled_corpus())
+each_application = pytest.mark.parametrize("application", APPLICATIONS, ids=lambda one: one.id)
+
+CLASSES = {
+    *("xss", "path-traversal", "command-injection", "sql-injection", "open-redirect", "ssrf", "prototype-pollution"),
+    *("insecure-deserialization", "code-injection", "template-injection", "redos", "mass-assignment"),
+    *("improper-type-validation", "idor"),
+}
+# What the source holds when it really uses the framework that its fixture names.
+FRAMEWORKS = {
+    "Python": {"flask": "from flask ", "django": "from django.", "fastapi": "from fastapi "},
+    "JS/TS": {"express": "express()", "fastify": "Fastify(", "nestjs": "NestFactory.create"},
+    "Go": {"net/http": "http.NewServeMux(", "chi": "chi.NewRouter(", "gin": "gin.New(", "echo": "echo.New("},
+    "Java": {"spring-boot": "@SpringBootApplication", "javalin": "Javalin.create("},
+}
+QUICKEST = {"Python": "letterpress", "JS/TS": "flagpost", "Go": "pulsewatch", "Java": "matchday"}
+
+
+def sources(application):
+    names = filter(language_of, list_tree(application.project).files)
+    return {name: (application.project / name).read_text(encoding="utf-8") for name in names}
+
+
+def test_the_size_and_spread():
+    counts = corpus_stats(APPLICATIONS)
+    assert counts.families == {"Python": 5, "JS/TS": 6, "Go": 5, "Java": 4}
+    assert counts.vulnerabilities >= 120
+    assert counts.cross_file * 2 > counts.vulnerabilities
+    assert set(counts.classes) == CLASSES
+    assert min(counts.classes.values()) >= 3
+
+
+def test_every_framework_is_used():
+    used = Counter()
+    for application in APPLICATIONS:
+        signs = FRAMEWORKS[family_of(application.fixture.languages)]
+        framework = application.fixture.frameworks[0]
+        assert any(signs[framework] in text for text in sources(application).values()), application.id
+        used[framework] += 1
+    assert set(used) == {name for family in FRAMEWORKS.values() for name in family}
+    assert (used["spring-boot"], used["javalin"]) == (3, 1)
+
+
+def test_two_applications_have_a_react_or_vue_client():
+    clients = [one for one in APPLICATIONS if {"react", "vue"} & set(one.fixture.frameworks)]
+    assert len(clients) >= 2
+    assert all(any(name.endswith((".tsx", ".vue")) for name in sources(one)) for one in clients)
+
+
+@each_application
+def test_it_is_a_product_of_the_stated_size(application):
+    """Templates, styles and SQL are not counted, and the lower bound leaves out blank lines too."""
+    files = sources(application)
+    lines = [line for text in files.values() for line in text.splitlines()]
+    assert len(files) >= 10
+    assert sum(bool(line.strip()) for line in lines) >= 600
+    assert len(lines) <= 2500
+    assert (application.project / "README.md").is_file()
+    assert 2 <= len(application.key.vulnerabilities) <= 10
+    assert len(application.key.decoys) >= 3
+
+
+@each_application
+def test_lint_finds_no_hint_or_other_problem(application):
+    assert application.proof_folder.is_dir()
+    assert lint_application(application.folder) == []
+
+
+@each_application
+def test_each_flow_runs_from_a_source_to_a_sink_and_credits_models(application):
+    assert application.fixture.provenance.model_family == "claude"
+    for flow in application.key.vulnerabilities:
+        assert (flow.locations[0].role, flow.locations[-1].role) == ("source", "sink"), flow.id
+        assert (flow.provenance.seeded, flow.provenance.labelled) == ("model-seeded", "model-labelled")
+        assert re.fullmatch(r"\d{4}-\d\d-\d\d", flow.provenance.date)
+        assert re.fullmatch(r"CWE-\d+", flow.cwe)
+
+
+def python_versions(project):
+    return [line.partition("==")[2] for line in (project / "requirements.txt").read_text().splitlines()]
+
+
+def node_versions(project):
+    manifest = json.loads((project / "package.json").read_text())
+    locked = json.loads((project / "package-lock.json").read_text())["packages"]
+    wanted = manifest["dependencies"] | manifest.get("devDependencies", {})
+    assert wanted == {name: locked[f"node_modules/{name}"]["version"] for name in wanted}
+    assert all("integrity" in package and "resolved" not in package for name, package in locked.items() if name)
+    return wanted.values()
+
+
+def go_versions(project):
+    required = re.findall(r"(\S+) v(\S+)", (project / "go.mod").read_text())
+    sums = (project / "go.sum").read_text()
+    assert all(f"{module} v{version}/go.mod h1:" in sums for module, version in required)
+    return [version for _, version in required]
+
+
+def maven_versions(project):
+    pom = ElementTree.parse(project / "pom.xml")
+    assert pom.find(".//{*}repository") is None
+    assert pom.find(".//{*}pluginRepository") is None
+    # A parent fixes the versions that its child leaves out.
+    parts = pom.findall("{*}parent") or pom.findall(".//{*}dependency") + pom.findall(".//{*}plugin")
+    assert all(part.find("{*}version") is not None for part in parts)
+    return [version.text for version in pom.findall("*//{*}version")]
+
+
+@each_application
+def test_dependencies_are_pinned_without_a_registry_address(application):
+    read = {"Python": python_versions, "JS/TS": node_versions, "Go": go_versions, "Java": maven_versions}
+    versions = read[family_of(application.fixture.languages)](application.project)
+    assert versions
+    assert [one for one in versions if not re.fullmatch(r"\d+(\.\d+)+([-+.][\w.+-]+)?", one) or "SNAPSHOT" in one] == []
+    assert not (application.project / ".npmrc").exists()
+
+
+@needs("git")
+@each_application
+def test_every_flow_keeps_both_ends_through_all_the_fixes(application, tmp_path):
+    labels = [flow.id for flow in application.key.vulnerabilities]
+    copy_with_fixes(application, labels, tmp_path)
+    fixed = map(Reference, key_after_fixes(application.key, application.project, tmp_path).vulnerabilities)
+    assert [flow.id for flow in fixed if flow.sources and flow.sinks] == labels
+
+
+@pytest.mark.slow
+@needs_bwrap
+@needs("chromium", "git", "node", "npm", "go", "mvn", "javac")
+def test_changed_applications_and_the_quickest_of_each_language_are_proven():
+    assert {family_of(one.fixture.languages): one.id for one in APPLICATIONS if one.id in QUICKEST.values()} == QUICKEST
+    for application in APPLICATIONS:
+        if application.id in QUICKEST.values() or changed_since_proof(application):
+            result = sinkbench_json("corpus", "prove", "--app", application.id)
+            assert result["proven"] == len(application.key.vulnerabilities) + len(application.key.decoys)
