@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from msgspec import Struct, field
-from msgspec.structs import replace
 
 from sinkbench.analysis.board import Board, Entrant, per_pass
 from sinkbench.analysis.result import Count, Share
@@ -51,7 +50,7 @@ class Comparison(Struct, frozen=True):
 def compare(old: Study, new: Study, rule: str | None, tolerance: Tolerance) -> Comparison:
     """Configurations are paired by id; two studies of one configuration each are paired whatever their ids."""
     shared, left_out = _shared_applications(old, new)
-    boards = [Board(_only(study, shared), rule, tolerance) for study in (old, new)]
+    boards = [Board(study.only(shared), rule, tolerance) for study in (old, new)]
     before, after = ({entrant.id: entrant for entrant in board.entrants} for board in boards)
     pairs = [(before[name], after[name]) for name in before if name in after]
     if not pairs and len(before) == len(after) == 1:
@@ -72,11 +71,10 @@ def compare(old: Study, new: Study, rule: str | None, tolerance: Tolerance) -> C
     return Comparison(shared, changes, left_out, any(change.lost or change.unfinished for change in changes))
 
 
-def _scored_part(subject: Subject) -> object:
+def scored_part(subject: Subject) -> dict[str, object]:
+    """All that scoring sees of a key, in its order."""
     flows = subject.key.vulnerabilities if subject.key else ()
-    return [
-        (flow.id, flow.type, flow.aliases, [(at.file, at.line, at.role) for at in flow.locations]) for flow in flows
-    ]
+    return {one.id: (one.type, one.aliases, [(at.file, at.line, at.role) for at in one.locations]) for one in flows}
 
 
 def _shared_applications(old: Study, new: Study) -> tuple[list[str], list[str]]:
@@ -87,7 +85,7 @@ def _shared_applications(old: Study, new: Study) -> tuple[list[str], list[str]]:
             yield f"only in the {'old' if name in before else 'new'} study"
         elif before[name].key is None or after[name].key is None:
             yield "it has no key"
-        elif _scored_part(before[name]) != _scored_part(after[name]):
+        elif [*scored_part(before[name]).items()] != [*scored_part(after[name]).items()]:
             yield "its key differs"
         elif before[name].sha256 and after[name].sha256 and before[name].sha256 != after[name].sha256:
             yield "its source differs"
@@ -98,11 +96,6 @@ def _shared_applications(old: Study, new: Study) -> tuple[list[str], list[str]]:
     if len(left_out) == len(names):
         raise SinkbenchError(f"the studies share no application with the same key and source: {listed(said, 4)}")
     return [name for name in names if name not in left_out], said
-
-
-def _only(study: Study, applications: list[str]) -> Study:
-    kept = [one for one in study.manifest.applications if one.id in applications]
-    return Study(replace(study.manifest, applications=kept), study.attempts)
 
 
 def _change(old_board: Board, old: Entrant, new_board: Board, new: Entrant) -> Change:

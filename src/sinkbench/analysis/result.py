@@ -291,6 +291,21 @@ class ApplicationResult(Struct, frozen=True):
     vulnerabilities: int | None
 
 
+class Corrected(Struct, frozen=True):
+    id: str
+    arm: str
+    metric: str
+    frozen: Recall
+    corrected: Recall
+    gained: list[str]
+    lost: list[str]
+
+
+class Correction(Struct, frozen=True):
+    key_changes: list[str]
+    configurations: list[Corrected]
+
+
 class Analysis(Struct, frozen=True, kw_only=True):
     report_version: int = 1
     name: str
@@ -315,3 +330,4 @@ class Analysis(Struct, frozen=True, kw_only=True):
     finding_overlap: Overlap | None
     """Without a key: how the configurations' clusters of findings overlap."""
     known_extras: list[Cluster]
+    corrected: Correction | None = None

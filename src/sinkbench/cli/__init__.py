@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import sinkbench
-from sinkbench.cli import corpus, findings, importing, report, run, score
+from sinkbench.cli import compare, corpus, explain, findings, importing, pack, report, review, run, score, verify
 from sinkbench.cli.output import tell
 from sinkbench.model.errors import SinkbenchError, SinkbenchWarning
 
@@ -25,6 +25,11 @@ app.command()(score.score)
 app.command()(findings.findings)
 app.command("import")(importing.import_)
 app.command()(report.report)
+app.command()(explain.explain)
+app.command()(compare.compare)
+app.command()(pack.pack)
+app.command()(verify.verify)
+app.add_typer(review.app, name="review")
 app.add_typer(corpus.app, name="corpus")
 
 

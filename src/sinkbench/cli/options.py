@@ -25,6 +25,7 @@ RuleName = Annotated[
     str | None,
     typer.Option("--rule", metavar="NAME", help="Score all under this rule: endpoint, localized, strict, class, ..."),
 ]
+Markdown = Annotated[Path | None, typer.Option(metavar="FILE", help="Write it as Markdown, for a pull request.")]
 Reach = Annotated[str, typer.Option("--tolerance", metavar="N", help="Lines that a location may be off, or 'file'.")]
 Classes = Annotated[
     list[str] | None,

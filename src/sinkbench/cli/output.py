@@ -1,6 +1,7 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
 import sys
+from pathlib import Path
 
 import msgspec
 
@@ -13,6 +14,12 @@ def say(text: str = "") -> None:
 
 def tell(text: str) -> None:
     print(inert(text), file=sys.stderr, flush=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+    tell(f"Wrote {path}")
 
 
 def print_json(value: object) -> None:

@@ -1,28 +1,81 @@
 """`sinkbench report`: a study's results."""
 
+from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sinkbench.cli.options import Json, Reach, RuleName, StudyPath, amount_from, tolerance_from
-from sinkbench.cli.output import print_json, say
+from sinkbench.cli.options import (
+    Classes,
+    Json,
+    Markdown,
+    Reach,
+    RuleName,
+    StudyPath,
+    amount_from,
+    classes_from,
+    tolerance_from,
+)
+from sinkbench.cli.output import print_json, say, tell, write_text
+
+
+class FigureFormat(StrEnum):
+    SVG = "svg"
+    PDF = "pdf"
 
 
 def report(
     path: StudyPath,
     rule: RuleName = None,
     reach: Reach = "2",
-    full: Annotated[bool, typer.Option("--full", help="Print every table.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Give every table.")] = False,
     budget: Annotated[float | None, typer.Option(metavar="USD", help="Name the best scanners for this much.")] = None,
+    corrected: Annotated[Path | None, typer.Option(metavar="CORPUS", help="Also score on these mended keys.")] = None,
+    reread: Annotated[bool, typer.Option("--reread", help="Read the raw output again, with today's tables.")] = False,
+    classes: Classes = None,
     as_json: Json = False,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report as one HTML page.")] = None,
+    markdown: Markdown = None,
+    csv: Annotated[Path | None, typer.Option(metavar="DIR", help="Write CSV tables.")] = None,
+    figures: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the figures.")] = None,
+    figure_format: Annotated[FigureFormat, typer.Option(help="For --figures.")] = FigureFormat.SVG,
 ) -> None:
-    """Print a study's results, or write them as HTML, Markdown, CSV or figures."""
-    from sinkbench.analysis.analyse import analyse
-    from sinkbench.report.terminal import render_report
-    from sinkbench.study.store import Store
+    """Print a study's results, and write them as HTML, Markdown, CSV or figures."""
+    from msgspec.structs import replace
 
-    analysis = analyse(Store(path).load(), rule, tolerance_from(reach), amount_from("--budget", budget))
+    from sinkbench.analysis.analyse import analyse
+    from sinkbench.analysis.corrections import correct
+    from sinkbench.report.csv_tables import csv_tables
+    from sinkbench.report.markdown import as_markdown
+    from sinkbench.report.outline import report_document
+    from sinkbench.report.terminal import as_text
+    from sinkbench.study import rereading
+    from sinkbench.study.mending import with_mended_keys
+    from sinkbench.study.opening import all_excerpts, opened
+
+    tolerance, overrides = tolerance_from(reach), classes_from(classes)
+    with opened(path) as store:
+        study = rereading.reread(store, store.load(), overrides) if reread or overrides else store.load()
+        excerpts = all_excerpts(store, study) if html else {}
+    analysis = analyse(study, rule, tolerance, amount_from("--budget", budget))
+    if corrected:
+        analysis = replace(analysis, corrected=correct(study, with_mended_keys(study, corrected), rule, tolerance))
+    if html:
+        from sinkbench.report.html.page import render_html
+
+        write_text(html, render_html(analysis, excerpts))
+    if markdown:
+        write_text(markdown, as_markdown(report_document(analysis, full)))
+    if csv:
+        for name, text in csv_tables(analysis).items():
+            write_text(csv / name, text)
+    if figures:
+        from sinkbench.report.figures.export import write_figures
+
+        for written in write_figures(analysis, figures, "pdf" if figure_format is FigureFormat.PDF else "svg"):
+            tell(f"Wrote {written}")
     if as_json:
         print_json(analysis)
     else:
-        say(render_report(analysis, full))
+        say(as_text(report_document(analysis, full)))

@@ -72,9 +72,10 @@ def _new_folder(project: Path | None) -> Path:
 
 def _report(folder: Path) -> None:
     from sinkbench.analysis.analyse import analyse
-    from sinkbench.report.terminal import render_report
+    from sinkbench.report.outline import report_document
+    from sinkbench.report.terminal import as_text
     from sinkbench.study.store import Store
 
     analysis = analyse(Store(folder).load())
-    say(render_report(analysis))
+    say(as_text(report_document(analysis)))
     tell(f"The study is in {folder}.")

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from os import PathLike
 
+from sinkbench.model.wording import listed
+
 
 class SinkbenchError(Exception):
     """A fault whose message says what is wrong and, where it can, what to do."""
@@ -35,4 +37,4 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown word: the likely intended one, or all that are allowed."""
     known = list(choices)
     close = get_close_matches(word.lower(), known, n=1)
-    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"
+    return f"did you mean {close[0]!r}?" if close else f"choose from {listed(known, most=30, joiner='or')}"

@@ -2,6 +2,7 @@
 
 from sinkbench.analysis.result import Analysis
 from sinkbench.model.wording import counted
+from sinkbench.report.document import Document, bullets
 from sinkbench.report.tables import breakdown, comparison, provenance, quality, scorecard
 from sinkbench.report.tables.table import Table
 
@@ -12,7 +13,13 @@ def headline(analysis: Analysis) -> str:
     return f"{analysis.name}: {size}"
 
 
-def brief_tables(analysis: Analysis) -> list[Table]:
+def report_document(analysis: Analysis, full: bool = False) -> Document:
+    tables = _all_tables(analysis) if full else _brief_tables(analysis)
+    lists = [*bullets("What weakens this study", analysis.caveats), *bullets("Disclosures", analysis.disclosures)]
+    return Document(headline(analysis), analysis.summary, [*tables, *lists, *scorecard.corrected(analysis)])
+
+
+def _brief_tables(analysis: Analysis) -> list[Table]:
     return [
         *scorecard.scorecards(analysis),
         *scorecard.supplementary(analysis),
@@ -25,7 +32,7 @@ def brief_tables(analysis: Analysis) -> list[Table]:
     ]
 
 
-def all_tables(analysis: Analysis) -> list[Table]:
+def _all_tables(analysis: Analysis) -> list[Table]:
     return [
         *scorecard.scorecards(analysis),
         *scorecard.supplementary(analysis),

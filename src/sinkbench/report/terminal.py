@@ -1,4 +1,4 @@
-"""The report as plain text."""
+"""A document as plain text."""
 
 import io
 import textwrap
@@ -8,8 +8,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from sinkbench.analysis.result import Analysis
-from sinkbench.report.outline import all_tables, brief_tables, headline
+from sinkbench.report.document import Bullets, Document
 from sinkbench.report.plain_text import one_line
 from sinkbench.report.tables.table import Table
 
@@ -44,10 +43,11 @@ def render_table(table: Table) -> str:
     return "\n".join((one_line(table.title), *lines, *([paragraph(table.note)] if table.note else [])))
 
 
-def render_report(analysis: Analysis, full: bool = False) -> str:
-    parts = [one_line(headline(analysis)), "\n".join(paragraph(said) for said in analysis.summary if said)]
-    parts += map(render_table, all_tables(analysis) if full else brief_tables(analysis))
-    for title, points in (("What weakens this study", analysis.caveats), ("Disclosures", analysis.disclosures)):
-        if points:
-            parts.append("\n".join((title, *(paragraph(point, "- ") for point in points))))
-    return "\n\n".join(filter(None, parts))
+def as_text(document: Document) -> str:
+    blocks = [one_line(document.title), "\n".join(paragraph(sentence) for sentence in document.sentences if sentence)]
+    for part in document.parts:
+        if isinstance(part, Bullets):
+            blocks.append("\n".join((one_line(part.title), *(paragraph(point, "- ") for point in part.points))))
+        else:
+            blocks.append(render_table(part))
+    return "\n\n".join(filter(None, blocks))

@@ -1,5 +1,6 @@
 """The stored form of a study. A released field keeps its name and meaning; a new one needs a default."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -65,6 +66,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     seed: int = DEFAULT_SEED
     rule: str | None = None
     """A rule that stands in for every configuration's metric, as for VulnBench JS 1.0."""
+    without_source: bool = False
+    """It was packed without raw output, excerpts and messages."""
     imported_from: list[str] = []
     disclosures: list[str] = []
     subsets: dict[str, Subset] = {}
@@ -152,6 +155,14 @@ class Study:
     def latest(self) -> dict[RunId, Attempt]:
         """Each run's last attempt, the only one that is scored."""
         return {attempt.run: attempt for attempt in sorted(self.attempts, key=lambda attempt: attempt.number)}
+
+    def only(self, applications: Collection[str]) -> "Study":
+        kept = [application for application in self.manifest.applications if application.id in applications]
+        return Study(
+            msgspec.structs.replace(self.manifest, applications=kept),
+            [attempt for attempt in self.attempts if attempt.run.application in applications],
+            [verdict for verdict in self.review if verdict.application in applications],
+        )
 
 
 def planned_runs(manifest: Manifest) -> list[RunId]:

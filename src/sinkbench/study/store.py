@@ -30,9 +30,17 @@ MANIFEST = "manifest.json"
 RECORD = "record.json"
 EXCERPTS = "excerpts.json"
 RAW = "raw"
-_REVIEW = "review.json"
+REVIEW = "review.json"
 _UNFINISHED = ".unfinished"
 Stored = TypeVar("Stored")
+
+
+class NewerFormatError(InputError):
+    """The study may be sound, and this release cannot tell."""
+
+
+def encode_manifest(manifest: Manifest) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n"
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -102,16 +110,16 @@ class Store:
             )
         if head.get("format_version") != FORMAT_VERSION:
             cause = f"has format version {head.get('format_version')}, and this release reads {FORMAT_VERSION}"
-            raise InputError(self.folder / MANIFEST, f"{cause}; upgrade Sinkbench")
+            raise NewerFormatError(self.folder / MANIFEST, f"{cause}; upgrade Sinkbench")
         return _decoded(self.folder / MANIFEST, Manifest)
 
     def write_manifest(self, manifest: Manifest) -> None:
-        write_whole(self.folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n")
+        write_whole(self.folder / MANIFEST, encode_manifest(manifest))
 
     def load(self) -> Study:
         manifest = self.manifest()
         attempts = [attempt for run in planned_runs(manifest) for attempt in self.attempts(run)]
-        review = _decoded(self.folder / _REVIEW, list[Verdict]) if (self.folder / _REVIEW).exists() else []
+        review = _decoded(self.folder / REVIEW, list[Verdict]) if (self.folder / REVIEW).exists() else []
         return Study(manifest, attempts, review)
 
     def _run_folder(self, run: RunId) -> Path:
@@ -156,18 +164,18 @@ class Store:
         path = self.attempt_folder(attempt.run, attempt.number) / EXCERPTS
         return _decoded(path, dict[str, dict[int, str]]) if path.exists() else {}
 
-    def _source_file(self, application: str) -> Path:
+    def source_file(self, application: str) -> Path:
         return self.folder / "source" / f"{_file_name(application)}.json"
 
     def source(self, application: str) -> Source:
-        path = self._source_file(application)
+        path = self.source_file(application)
         return _decoded(path, Source) if path.exists() else Source()
 
     def write_source(self, application: str, source: Source) -> None:
-        write_whole(self._source_file(application), msgspec.json.encode(source))
+        write_whole(self.source_file(application), msgspec.json.encode(source))
 
     def write_review(self, review: list[Verdict]) -> None:
-        write_whole(self.folder / _REVIEW, msgspec.json.format(msgspec.json.encode(review)) + b"\n")
+        write_whole(self.folder / REVIEW, msgspec.json.format(msgspec.json.encode(review)) + b"\n")
 
 
 def is_disk_full(error: OSError) -> bool:

@@ -15,6 +15,7 @@ from sinkbench.report.tables.table import (
     total_cost,
     total_time,
 )
+from sinkbench.scanners.configuration import MAIN_ARM
 
 _DEMANDS = {
     "endpoint": "the class, and both the source and the sink of the flow",
@@ -137,5 +138,28 @@ def supplementary(analysis: Analysis) -> list[Table]:
             "Runs": lambda one: run_states(one.configuration),
         },
         "Each is set against its main configuration on the applications that both finished. None enters a ranking.",
+        text_columns=4,
+    )
+
+
+def corrected(analysis: Analysis) -> list[Table]:
+    def cell(recall: Recall) -> str:
+        return f"{percent(recall.macro_recall)} ({out_of(recall.matched, recall.references)})"
+
+    if analysis.corrected is None:
+        return []
+    changes = listed(analysis.corrected.key_changes, most=30) or "no scored part of a key differs"
+    return tabulate(
+        "On the corrected keys",
+        analysis.corrected.configurations,
+        {
+            "Configuration": lambda one: one.id + ("" if one.arm == MAIN_ARM else f" (arm {one.arm})"),
+            "Rule": lambda one: one.metric,
+            "Gained": lambda one: ", ".join(one.gained),
+            "Lost": lambda one: ", ".join(one.lost),
+            "Frozen": lambda one: cell(one.frozen),
+            "Corrected": lambda one: cell(one.corrected),
+        },
+        f"In the keys, {changes}. Every other figure is the frozen result, which never changes.",
         text_columns=4,
     )

@@ -24,7 +24,7 @@ from sinkbench.study.store import RAW
 from sinkbench.study.study_file import check_identifier
 from sinkbench.study.subjects import from_application
 
-_JS_1_KEY_FILE = "findings.json"
+JS_1_KEY_FILE = "findings.json"
 
 
 def is_benchmark_log(text: str) -> bool:
@@ -41,7 +41,7 @@ def read_benchmark_log(text: str, request: ImportRequest) -> Imported:
     if len(first_release) != 1:
         raise InputError(file, "mixes runs of VulnBench JS 1.0 and 2.0; split it" if rows else "holds no run")
     by_class = first_release.pop()
-    corpus = {one.id: one for one in load_corpus(request.corpus, key_file=_JS_1_KEY_FILE if by_class else KEY_FILE)}
+    corpus = {one.id: one for one in load_corpus(request.corpus, key_file=JS_1_KEY_FILE if by_class else KEY_FILE)}
     results: dict[RunId, Result] = {}
     for place, row in rows:
         run = RunId(row.run_config_id, row.application, row.repetition)

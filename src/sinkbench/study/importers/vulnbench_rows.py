@@ -111,4 +111,4 @@ def _as_published(entry: Any) -> Any:
 
 
 def raw_findings(row: RunRow) -> bytes:
-    return msgspec.json.encode({"findings": row.details.agent_findings})
+    return msgspec.json.encode({"findings": [_as_published(entry) for entry in row.details.agent_findings or ()]})

@@ -1,0 +1,59 @@
+"""What changed between two studies, as a document."""
+
+from collections.abc import Callable
+
+from sinkbench.analysis.compare import Change, Comparison, Moved, Side
+from sinkbench.model.wording import UNKNOWN, counted, dollars, duration, listed, number, percent
+from sinkbench.report.document import Document, bullets
+from sinkbench.report.tables.table import pooled, tabulate
+
+
+def comparison_document(comparison: Comparison) -> Document:
+    changes = comparison.changes
+    gained, lost = (sum(len(getattr(one, side)) for one in changes) for side in ("gained", "lost"))
+    verdict = "This is a regression." if comparison.regression else "There is no regression."
+    table = tabulate(
+        "Old to new",
+        changes,
+        {
+            "Configuration": _name,
+            "Rule": lambda one: one.metric,
+            "Macro recall": _both(lambda side: percent(side.recall.macro_recall)),
+            "Matched": _both(lambda side: pooled(side.recall)),
+            "Findings": _both(lambda side: number(side.findings)),
+            "Outside the key": _both(lambda side: number(side.outside_key)),
+            "Time": _both(lambda side: duration(side.seconds)),
+            "Cost": _both(lambda side: dollars(side.cost_usd)),
+        },
+        "Each row covers one pass over the applications that both studies finished. With repeats, a vulnerability "
+        "is found when more than half of them match it.",
+        text_columns=2,
+    )
+    unfinished = [f"{_name(one)}: {listed(one.unfinished, most=20)}" for one in changes if one.unfinished]
+    return Document(
+        f"Compared on {counted(len(comparison.applications), 'application')}",
+        [f"{gained} gained and {lost} lost. {verdict}"],
+        [
+            *table,
+            *bullets("Lost", [_moved(one, flaw) for one in changes for flaw in one.lost]),
+            *bullets("Gained", [_moved(one, flaw) for one in changes for flaw in one.gained]),
+            *bullets("Finished before, and not now", unfinished),
+            *bullets("Not compared", comparison.left_out),
+        ],
+    )
+
+
+def _name(change: Change) -> str:
+    return change.new.id if change.old.id == change.new.id else f"{change.old.id} -> {change.new.id}"
+
+
+def _both(cell: Callable[[Side], str]) -> Callable[[Change], str]:
+    def both(change: Change) -> str:
+        old, new = cell(change.old), cell(change.new)
+        return UNKNOWN if old == new == UNKNOWN else f"{old} -> {new}"
+
+    return both
+
+
+def _moved(change: Change, flaw: Moved) -> str:
+    return f"{change.new.id}: {flaw.vulnerability} ({flaw.type}, in {flaw.application})"

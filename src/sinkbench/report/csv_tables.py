@@ -1,0 +1,114 @@
+"""The analysis as tidy CSV tables. Rates are unrounded fractions, and a blank is unknown, never zero."""
+
+from collections.abc import Iterator
+
+from sinkbench.analysis.result import Analysis, Cell, ConfigurationResult
+from sinkbench.report.spreadsheet import Value, as_csv
+from sinkbench.report.tables.table import everyone
+
+Record = dict[str, Value]
+
+
+def csv_tables(analysis: Analysis) -> dict[str, str]:
+    """By file name. A table without rows is left out."""
+    tables = {
+        "configurations": [_configuration(one) for one in analysis.configurations],
+        "supplementary": [_configuration(one.configuration) for one in analysis.supplementary],
+        "pairs": list(_pairs(analysis)),
+        "groups": list(_groups(analysis)),
+        "match_matrix": list(_matrix(analysis)),
+        "reasons": list(_reasons(analysis)),
+        "greedy_cover": list(_cover(analysis)),
+        "rank_stability": list(_rules(analysis)),
+        "tolerance_sweep": list(_sweep(analysis)),
+    }
+    return {
+        f"{name}.csv": as_csv([*rows[0]], [[*row.values()] for row in rows]) for name, rows in tables.items() if rows
+    }
+
+
+def _fields(record: object, names: str) -> Record:
+    return {name: getattr(record, name) for name in names.split()}
+
+
+def _configuration(result: ConfigurationResult) -> Record:
+    low, high = result.interval or (None, None)
+    spent = result.spending
+    return {
+        **_fields(result, "id arm metric rank macro_recall"),
+        "interval_low": low,
+        "interval_high": high,
+        **_fields(result, "matched references chance_recall findings precision findings_per_match repeats"),
+        "strict_macro_recall": result.strict.macro_recall if result.strict else None,
+        "localized_macro_recall": result.localized.macro_recall if result.localized else None,
+        **_fields(spent, "cost_status cost_usd cost_per_match_usd failed_cost_usd seconds seconds_per_match"),
+        "tokens": spent.tokens.total if spent.tokens else None,
+        **_fields(spent, "runs_without_cost runs_without_time runs_without_tokens"),
+        **{f"runs_{state}": count for state, count in result.runs.items()},
+    }
+
+
+def _pairs(analysis: Analysis) -> Iterator[Record]:
+    for pair in analysis.pairs:
+        yield {
+            **_fields(pair, "a b metric applications only_a only_b union union_findings difference"),
+            "interval_low": pair.interval[0],
+            "interval_high": pair.interval[1],
+            **_fields(pair, "p_value p_sign_flip p_holm detectable told_apart"),
+        }
+
+
+def _groups(analysis: Analysis) -> Iterator[Record]:
+    for split, groups in analysis.groups.items():
+        for group in groups:
+            for one in analysis.configurations:
+                share = _fields(group.shares[one.id], "matched references applications macro_recall")
+                yield {"split": split, "group": group.name, "configuration": one.id, "metric": one.metric, **share}
+
+
+def _credit(cell: Cell, repeats: int) -> Value:
+    return cell.credit if cell.credit is None or repeats > 1 else bool(cell.credit)
+
+
+def _matrix(analysis: Analysis) -> Iterator[Record]:
+    """In the published layout. With repeats, a cell is the share of them that matched."""
+    headers = {
+        one.id: one.id + ("" if one.metric == "endpoint" else f" ({one.metric})") for one in analysis.configurations
+    }
+    for row in analysis.vulnerabilities:
+        yield {
+            "vuln_id": row.id,
+            "app": row.application,
+            "class": row.type,
+            "language_family": row.family,
+            "cross_file": row.cross_file,
+            **{headers[one.id]: _credit(row.cells[one.id], one.repeats) for one in analysis.configurations},
+        }
+
+
+def _reasons(analysis: Analysis) -> Iterator[Record]:
+    for row in analysis.vulnerabilities:
+        for one in everyone(analysis):
+            place = {"app": row.application, "vuln_id": row.id, "configuration": one.id, "arm": one.arm}
+            yield {**place, "metric": one.metric, **_fields(row.cells[one.id], "credit reason words")}
+
+
+def _cover(analysis: Analysis) -> Iterator[Record]:
+    for ranking in analysis.rankings:
+        for number, step in enumerate(ranking.overlap.cover if ranking.overlap else (), 1):
+            yield {"metric": ranking.metric, "step": number, **_fields(step, "configuration gain cumulative")}
+
+
+def _rules(analysis: Analysis) -> Iterator[Record]:
+    for ranking in analysis.rankings:
+        for row in ranking.rules:
+            for name in ranking.order:
+                own: Record = {"configuration": name, "macro_recall": row.macro_recall[name], "rank": row.ranks[name]}
+                yield {"metric": ranking.metric, **_fields(row, "title rule tolerance kendall_tau"), **own}
+
+
+def _sweep(analysis: Analysis) -> Iterator[Record]:
+    for one in analysis.configurations:
+        for tolerance, share in one.tolerance_sweep:
+            counts = _fields(share, "matched references macro_recall")
+            yield {"configuration": one.id, "metric": one.metric, "tolerance": tolerance, **counts}
