@@ -6,6 +6,9 @@ from sinkbench.scanners.interface import OUTPUT, Adapter, Installation, NoOption
 VERSION = "5.1.2"
 _LANGUAGES = frozenset(("python", "javascript", "typescript", "go", "java", "php"))
 _FLAGS = ("--danger", "--no-upload", "--no-provenance", "--no-clipboard", "--no-grep-verify", "--json")
+# To write a report, Skylos opens every folder from the root down, which Landlock refuses. It has a second way, for
+# systems without `dir_fd`, and this makes it take that one.
+_LAUNCHER = "import os, sys; from skylos.entry import main; os.supports_dir_fd.discard(os.open); sys.exit(main())"
 
 
 class Skylos(Adapter[NoOptions]):
@@ -24,7 +27,7 @@ class Skylos(Adapter[NoOptions]):
         (session.workspace.home / "skylos.toml").write_text("[skylos]\nignore = []\n")
         settings = ("--config-file", session.inside.home / "skylos.toml")
         report = ("--sarif", session.inside.output / OUTPUT, "--output", session.inside.temp / "report.json")
-        ended = session.run(["skylos", ".", *_FLAGS, *settings, *report])
+        ended = session.run(["python", "-I", "-c", _LAUNCHER, ".", *_FLAGS, *settings, *report])
         session.keep(OUTPUT, session.written(OUTPUT))
         # It exits 2 when one file does not parse, and says so in its output.
         judge_exit(session, ended, (0, 1, 2))
