@@ -4,14 +4,29 @@ The relay then answers them from outside. Nothing of it runs where the scanner c
 the standard library alone.
 """
 
+import fcntl
 import os
+import signal
 import socket
+import struct
 import sys
+
+_SET_ADDRESS, _SET_NETMASK = 0x8916, 0x891C
+
+
+def add_to_loopback(address: str, number: int) -> None:
+    with socket.socket() as control:
+        for request, value in ((_SET_ADDRESS, address), (_SET_NETMASK, "255.255.255.255")):
+            setting = struct.pack("16sH2x4s16x", f"lo:{number}".encode(), socket.AF_INET, socket.inet_aton(value))
+            fcntl.ioctl(control, request, setting)
 
 
 def main(handover: str, addresses: str, *command: str) -> None:
+    doors = [entry.split(":") for entry in addresses.split(",")]
+    for number, address in enumerate({address for _, address, _ in doors if not address.startswith("127.")}):
+        add_to_loopback(address, number)
     sockets = []
-    for kind, address, port in (entry.split(":") for entry in addresses.split(",")):
+    for kind, address, port in doors:
         opened = socket.socket(socket.AF_INET, socket.SOCK_DGRAM if kind == "udp" else socket.SOCK_STREAM)
         opened.bind((address, int(port)))
         if kind == "tcp":
@@ -23,6 +38,8 @@ def main(handover: str, addresses: str, *command: str) -> None:
     with socket.socket(socket.AF_UNIX) as relay:
         relay.connect(name)
         socket.send_fds(relay, [b"."], [opened.fileno() for opened in sockets])
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
     os.execv(command[0], command)
 
 

@@ -1,13 +1,17 @@
-"""The hosts that a sandbox may reach."""
+"""The hosts that a sandbox may reach, and the way to them from this machine."""
 
 import re
+import socket
+from base64 import b64encode
 from ipaddress import IPv4Address
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from sinkbench.model.errors import SinkbenchError
 
 _HOST_NAME = re.compile(r"[a-z0-9]([a-z0-9._-]{0,251}[a-z0-9])?")
+_CONNECT_SECONDS = 30
+_MAX_HEAD_BYTES = 65536
 
 
 class Host(NamedTuple):
@@ -36,3 +40,45 @@ def parse_host(text: str) -> Host:
     if not _HOST_NAME.fullmatch(name):
         raise SinkbenchError(f"{text!r} is not a host; write a name or an IPv4 address, with a port unless it is 443")
     return Host(name, port)
+
+
+def connect_to(host: Host, secure: bool) -> socket.socket:
+    """Connects through the proxy that Sinkbench's own environment names, if any. Raises `OSError`."""
+    # It loads the mail and HTTP packages, which only a run with hosts should pay for.
+    from urllib import request
+
+    proxy = request.getproxies_environment().get("https" if secure else "http")
+    if not proxy or (host.address and host.address.is_loopback) or request.proxy_bypass(str(host)):
+        connection = socket.create_connection(host, _CONNECT_SECONDS)
+    else:
+        connection = _tunnel(proxy, host)
+    connection.settimeout(None)
+    return connection
+
+
+def _tunnel(proxy: str, host: Host) -> socket.socket:
+    try:
+        parts = urlsplit(proxy if "://" in proxy else f"http://{proxy}")
+        address = (parts.hostname, parts.port or 80)
+    except ValueError:
+        raise OSError("the proxy variable does not hold a URL") from None
+    if parts.scheme != "http" or not parts.hostname:
+        raise OSError("the proxy variable must hold an http:// URL")
+    lines = [f"CONNECT {host} HTTP/1.1", f"Host: {host}"]
+    if parts.username:
+        login = unquote(f"{parts.username}:{parts.password or ''}")
+        lines.append(f"Proxy-Authorization: Basic {b64encode(login.encode()).decode()}")
+    with socket.create_connection(address, _CONNECT_SECONDS) as connection:
+        connection.sendall("\r\n".join((*lines, "", "")).encode())
+        status = read_head(connection).partition(b"\r\n")[0].decode("ascii", "replace")
+        if not re.match(r"HTTP/\S+ 2\d\d", status):
+            raise OSError(f"the proxy answered {status[:100]!r}")
+        return connection.dup()
+
+
+def read_head(connection: socket.socket) -> bytes:
+    """An HTTP message up to the end of its headers, and whatever arrived with that."""
+    head = b""
+    while b"\r\n\r\n" not in head and len(head) < _MAX_HEAD_BYTES and (more := connection.recv(4096)):
+        head += more
+    return head

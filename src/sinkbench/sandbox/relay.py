@@ -5,35 +5,35 @@ A proxy and a name server listen there as well; they exist to learn which other 
 """
 
 import os
+import re
 import selectors
 import socket
 import ssl
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from ipaddress import IPv4Address
 from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import Self
 from urllib.parse import urlsplit
 
-from sinkbench.model.errors import SinkbenchError
-from sinkbench.sandbox.hosts import Host, parse_host
+from sinkbench.model.errors import SinkbenchError, warn
+from sinkbench.sandbox.hosts import Host, connect_to, parse_host, read_head
 
 HANDOVER = "relay"
 NAME_SERVER = "127.0.0.53"
 PROXY = ("127.0.0.54", 3128)
+_FIRST_STAND_IN = IPv4Address("127.77.0.1")
 _MAX_REFUSED = 200
-_MAX_HEAD_BYTES = 65536
+_MAX_GREETING_BYTES = 65536
 _TLS_HANDSHAKE = b"\x16"
+_HOP_HEADER = re.compile(rb"(proxy-[a-z-]+|connection|keep-alive):", re.IGNORECASE)
 
 
 def inside_addresses(hosts: Sequence[Host]) -> dict[Host, str]:
-    """Where each host is found inside. One at an address beyond loopback is reached through the proxy only."""
+    """Where each host is found inside: at its own address, or at one on loopback that stands for its name."""
     names = sorted({host.name for host in hosts if host.address is None})
-    return {
-        host: str(host.address or f"127.0.1.{names.index(host.name) + 1}")
-        for host in sorted(set(hosts))
-        if host.address is None or host.address.is_loopback
-    }
+    return {host: str(host.address or _FIRST_STAND_IN + names.index(host.name)) for host in sorted(set(hosts))}
 
 
 def doors(hosts: Sequence[Host]) -> dict[str, Host | None]:
@@ -49,6 +49,7 @@ class Relay:
         self._path = folder / HANDOVER
         self._closed = Event()
         self._open: set[socket.socket] = set()
+        self._unreachable: set[Host] = set()
         self._lock = Lock()
         self._thread = Thread(target=self._serve, daemon=True)
 
@@ -125,14 +126,24 @@ class Relay:
             if host is None:
                 host, first = self._ask_proxy_client(inside)
             if host is not None and (first := self._checked_start(inside, host, first)):
-                with socket.create_connection(host, timeout=30) as outside:
-                    outside.settimeout(None)
+                with self._connect(host, first.startswith(_TLS_HANDSHAKE)) as outside:
                     self._track(outside)
                     outside.sendall(first)
                     answers = Thread(target=_pour, args=(outside, inside), daemon=True)
                     answers.start()
                     _pour(inside, outside)
                     answers.join()
+
+    def _connect(self, host: Host, secure: bool) -> socket.socket:
+        """The scanner sees only a closed connection, so the cause is told here."""
+        try:
+            return connect_to(host, secure)
+        except OSError as error:
+            with self._lock:
+                if host not in self._unreachable:
+                    self._unreachable.add(host)
+                    warn(f"the allowed host {host} cannot be reached: {error.strerror or error}")
+            raise
 
     def _track(self, connection: socket.socket) -> None:
         with self._lock:
@@ -142,29 +153,33 @@ class Relay:
 
     def _ask_proxy_client(self, inside: socket.socket) -> tuple[Host | None, bytes]:
         """The allowed host that a proxy request names, with what is to be sent on to it."""
-        head = b""
-        while b"\r\n\r\n" not in head and len(head) < _MAX_HEAD_BYTES and (more := inside.recv(4096)):
-            head += more
-        line, _, rest = head.partition(b"\r\n")
+        head, _, body = read_head(inside).partition(b"\r\n\r\n")
+        line, *headers = head.split(b"\r\n")
         try:
             method, target, version = line.decode("ascii").split(" ")
-            host = parse_host(target)
-        except (ValueError, SinkbenchError):
+            parts = urlsplit(target if "://" in target else f"//{target}")
+        except ValueError:
             return None, b""
+        try:
+            host = parse_host(target)
+        except SinkbenchError:
+            host = None
         if host not in self._hosts:
-            self._refuse(str(host))
+            self._refuse(str(host or parts.netloc.rpartition("@")[2] or "(no host)"))
             inside.sendall(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
             return None, b""
         if method == "CONNECT":
             inside.sendall(b"HTTP/1.1 200 Connection established\r\n\r\n")
-            return host, head.partition(b"\r\n\r\n")[2]
-        path = urlsplit(target)._replace(scheme="", netloc="").geturl() or "/"
-        return host, f"{method} {path} {version}\r\nConnection: close\r\n".encode() + rest
+            return host, body
+        path = parts._replace(scheme="", netloc="", path=parts.path or "/").geturl()
+        # A client would send its next request, perhaps for another host, down a connection that stayed open.
+        kept = [header for header in headers if not _HOP_HEADER.match(header)]
+        return host, b"\r\n".join((f"{method} {path} {version}".encode(), *kept, b"Connection: close", b"", body))
 
     def _checked_start(self, inside: socket.socket, host: Host, first: bytes) -> bytes:
         """The connection's first bytes, or none if they greet another host: a CDN serves many at one address."""
         first = first or inside.recv(65536)
-        while first.startswith(_TLS_HANDSHAKE) and len(first) < _MAX_HEAD_BYTES:
+        while first.startswith(_TLS_HANDSHAKE) and len(first) < _MAX_GREETING_BYTES:
             whole, greeted = _greeted_name(first)
             if whole:
                 if greeted is None or greeted.lower() == host.name:
