@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sinkbench.analysis.result import Interval
 from sinkbench.report.figures.chart import WIDTH
@@ -74,5 +74,10 @@ def _plot(axes: "Axes", placed: Sequence[tuple[float, Bar]], end: float) -> None
         if bar.interval:
             axes.plot(bar.interval, [depth] * 2, "|-", color=INK, linewidth=1.2, markersize=6, clip_on=False)
         if bar.dots:
-            look = {"markersize": 5, "markerfacecolor": "white", "markeredgecolor": INK, "clip_on": False}
-            axes.plot(bar.dots, [depth] * len(bar.dots), "o", scalex=False, scaley=False, data=None, **look)
+            look: dict[str, Any] = {
+                "markersize": 5,
+                "markerfacecolor": "white",
+                "markeredgecolor": INK,
+                "clip_on": False,
+            }
+            axes.plot(bar.dots, [depth] * len(bar.dots), "o", **look)

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 from matplotlib import colormaps, style
@@ -25,10 +25,9 @@ from sinkbench.report.figures.chart import FileFormat
 from sinkbench.report.figures.palette import FAINT, INK, MUTED, SHADES, TRACK
 from sinkbench.report.plain_text import one_line
 
-LINE = 0.21
 _SIZE = 9.5
 _FONT = "DejaVu Sans"  # It ships with Matplotlib, so every machine lays a figure out alike.
-_LONGEST_LABEL = 200
+_LONGEST_LABEL, _KEPT_PREFIX = 200, 4
 _STYLE = {
     "font.family": "sans-serif",
     "font.sans-serif": [_FONT],
@@ -55,17 +54,9 @@ _NO_DATES: dict[FileFormat, dict[str, None]] = {
 }
 
 
-@cache
-def shades() -> list[tuple[str, str]]:
-    """The fill and the text colour of each step of a heat map."""
-    # Neither dark nor white text has enough contrast on the middle of the map, so the steps pass over it.
-    stops = [step / (SHADES - 1) for step in range(SHADES)]
-    return [
-        (to_hex(colormaps["Blues"](stop * 0.92)), INK)
-        if stop < 0.65
-        else (to_hex(colormaps["Blues"](stop + 0.04)), "#fff")
-        for stop in stops
-    ]
+def shades() -> list[str]:
+    """The fill of each step of a heat map: the paler part of the colour map, on which dark text can be read."""
+    return [to_hex(colormaps["Blues"](0.03 + 0.57 * step / (SHADES - 1))) for step in range(SHADES)]
 
 
 @cache
@@ -85,16 +76,14 @@ def _advance(character: str) -> float:
 
 
 class Canvas:
-    line = LINE
+    line = 0.21
+    """The height of a line of text."""
 
     def __init__(self, file_format: FileFormat) -> None:
+        self.shades = shades()
         self._format = file_format
         self._figure = Figure()
         self._width = self._height = 1.0
-
-    @property
-    def shades(self) -> list[tuple[str, str]]:
-        return shades()
 
     def resize(self, width: float, height: float) -> None:
         """Call it before anything is placed."""
@@ -124,10 +113,10 @@ class Canvas:
             alike[label].append(position)
         for positions in alike.values():
             same = [names[at] for at in positions]
-            if (shared := len(commonprefix(same)) - 4) > 1 and len(set(same)) > 1:
-                for at, label in zip(
-                    positions, self.labels(["…" + name[shared:] for name in same], width), strict=True
-                ):
+            shared = sum(1 for _ in takewhile(lambda letters: len(set(letters)) == 1, zip(*same, strict=False)))
+            if shared > _KEPT_PREFIX + 1 and len(set(same)) > 1:
+                endings = self.labels(["…" + name[shared - _KEPT_PREFIX :] for name in same], width)
+                for at, label in zip(positions, endings, strict=True):
                     labels[at] = label
         return labels
 

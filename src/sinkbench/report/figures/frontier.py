@@ -1,9 +1,9 @@
 """Recall against cost and against time, with the configurations that no other beats on both."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from math import cos, hypot, log10, pi, sin
+from math import hypot, log10
 from typing import TYPE_CHECKING
 
 from sinkbench.analysis.result import Analysis, ConfigurationResult, Ranking
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sinkbench.report.figures.canvas import Canvas
 
 _LEFT, _TOP, _HEIGHT, _AXIS, _STRIP = 0.7, 0.22, 2.6, 0.55, 0.85
+_CLEAR = 0.12
 _LINEAR_SPREAD = 30
 """Beyond this ratio of the largest value to the smallest, a linear axis would heap the small ones together."""
 
@@ -102,7 +103,7 @@ def _draw(canvas: "Canvas", points: list[_Point], axis: str, colour: str) -> Non
     keyed = len(places) < len(points)
     if keyed:
         labels = [str(at + 1) for at in range(len(points))]
-        places = _place(spots, [canvas.measure(label) for label in labels], farthest=12)
+        places = _place(spots, [canvas.measure(label) for label in labels], farthest=25)
     canvas.resize(WIDTH, _TOP + _HEIGHT + _AXIS + (canvas.line * len(points) + 0.05) * keyed)
 
     # The marks lie on axes in inches, which span the strip too. Those in front give only the scale.
@@ -117,7 +118,7 @@ def _draw(canvas: "Canvas", points: list[_Point], axis: str, colour: str) -> Non
         for line, words in enumerate(("no per-scan", "cost")):
             canvas.text(_LEFT + _STRIP * 0.4, _TOP + _HEIGHT + 0.16 * (line + 1), words, ha="center", color=MUTED)
     best = sorted((x, point.recall) for (x, _), point in zip(spots, points, strict=True) if point.on_frontier)
-    if best:
+    if len(points) > 1:
         steps = [*best, (left + width, best[-1][1])]
         plot.step(*zip(*steps, strict=True), where="post", color=colour, linewidth=1.2, linestyle="--", clip_on=False)
     for point, (x, y), label, place in zip(points, spots, labels, places, strict=False):
@@ -130,7 +131,16 @@ def _draw(canvas: "Canvas", points: list[_Point], axis: str, colour: str) -> Non
         canvas.text(*place, label, ha="center")
     for point, (x, _) in zip(points, spots, strict=True):
         edge, fill = (colour, colour) if point.on_frontier else (MUTED, "white")
-        plot.plot(x, point.recall, "o", markersize=7.5, color=edge, markerfacecolor=fill, clip_on=False)
+        plot.plot(
+            x,
+            point.recall,
+            "o",
+            markersize=7.5,
+            color=edge,
+            markerfacecolor=fill,
+            clip_on=False,
+            zorder=3 + point.on_frontier,
+        )
     if keyed:
         _draw_key(canvas, points)
 
@@ -168,24 +178,28 @@ def _draw_key(canvas: "Canvas", points: Sequence[_Point]) -> None:
 
 
 def _place(spots: Sequence[Spot], widths: Sequence[float], farthest: int) -> list[Spot]:
-    """The middle of each label, in inches, clear of the points and the other labels. It stops at one that finds no room."""
-    taken: list[Box] = [(x - 0.06, y - 0.06, x + 0.06, y + 0.06) for x, y in spots]
-    places = []
-    for (x, y), width in zip(spots, widths, strict=True):
-        for distance, turn in (
-            (0.08 + 0.11 * step, turn) for step in range(farthest) for turn in (2, 6, 0, 4, 1, 7, 3, 5)
-        ):
-            across, up = round(cos(turn * pi / 4)), round(sin(turn * pi / 4))
-            middle = (x + across * (distance + width / 2), y - up * (distance + 0.07))
-            box = (middle[0] - width / 2, middle[1] - 0.07, middle[0] + width / 2, middle[1] + 0.07)
-            inside = box[0] >= _LEFT and box[2] <= WIDTH and box[1] >= 0 and box[3] <= _TOP + _HEIGHT
-            if inside and not any(_touch(box, other) for other in taken):
-                taken.append(box)
-                places.append(middle)
-                break
-        else:
+    """The middle of each label, in inches. It stops at the first that finds no room.
+
+    A label keeps further from other points than from its own, so that it is plain whose it is.
+    """
+    labels: list[Box] = []
+    for spot, width in zip(spots, widths, strict=True):
+        others = [(x - _CLEAR, y - _CLEAR, x + _CLEAR, y + _CLEAR) for x, y in spots if (x, y) != spot]
+        free = (box for box in _around(spot, width, farthest) if not any(_touch(box, one) for one in others + labels))
+        if (box := next(free, None)) is None:
             break
-    return places
+        labels.append(box)
+    return [((left + right) / 2, (top + bottom) / 2) for left, top, right, bottom in labels]
+
+
+def _around(spot: Spot, width: float, farthest: int) -> Iterator[Box]:
+    for distance in (0.07 + 0.1 * step for step in range(farthest)):
+        for across, down in ((0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)):
+            gap = distance / hypot(across, down)
+            x, y = spot[0] + across * (gap + width / 2), spot[1] + down * (gap + 0.07)
+            box = (x - width / 2 - 0.01, y - 0.07, x + width / 2 + 0.01, y + 0.07)
+            if box[0] >= _LEFT - 0.03 and box[2] <= WIDTH and box[1] >= 0 and box[3] <= _TOP + _HEIGHT:
+                yield box
 
 
 def _touch(one: Box, other: Box) -> bool:

@@ -1,5 +1,6 @@
 """Heat maps: the text tables, with a shade for each cell."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -7,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from sinkbench.analysis.result import Analysis, Group, Row
 from sinkbench.report.figures.chart import WIDTH, Chart
-from sinkbench.report.figures.palette import MUTED, shade_of
+from sinkbench.report.figures.palette import INK, MUTED, shade_of
 from sinkbench.report.tables import breakdown, comparison
 from sinkbench.report.tables.table import Table
 
 if TYPE_CHECKING:
     from sinkbench.report.figures.canvas import Canvas
 
-_SPLITS = {"class": "type", "language": "family", "application": "application", "subset": None}
+_SPLITS = {"class": "type", "application": "application", "language": "family", "subset": None}
 """The field of a vulnerability that names its group."""
 _ROW, _LONGEST_NAME = 0.25, 3.6
 
@@ -38,13 +39,18 @@ def heat_maps(analysis: Analysis) -> list[Grid]:
     for split, field in _SPLITS.items():
         groups = analysis.groups.get(split, [])
         tables = breakdown.by_group(analysis, split) if len(groups) > 1 or split == "subset" else []
-        rows: dict[str, list[Row]] = {}
-        for row in analysis.vulnerabilities if field else ():
-            rows.setdefault(getattr(row, field or ""), []).append(row)
+        rows: dict[str, list[Row]] = defaultdict(list)
+        if field:
+            for row in analysis.vulnerabilities:
+                rows[getattr(row, field)].append(row)
         for ranking, table in zip(analysis.rankings, tables, strict=False):
-            shades = [[_shade(one, name, rows.get(one.name, [])) for name in table.columns[1:]] for one in groups]
+            shades = [[_shade(one, name, rows[one.name]) for name in table.columns[1:]] for one in groups]
             blank = any(None in row for row in shades)
             note = f"Darker is a larger share. {table.note}" + " Unshaded: not covered, or not finished." * blank
+            if any(one.repeats > 1 for one in analysis.configurations):
+                note += " Counts are means over the repeats."
+            if split == "subset":
+                note += " The percentage is macro recall; the shade follows the count."
             grids.append(Grid(f"{split}-{ranking.metric}", table, shades, note))
     return grids
 
@@ -95,7 +101,7 @@ def _draw(canvas: "Canvas", grid: Grid) -> None:
             canvas.text(left + cell * (at + 0.5), top - 0.06, head, rotation=90, rotation_mode="anchor")
     for number, (name, row, shades) in enumerate(zip(names, rows, grid.shades, strict=True)):
         middle = top + _ROW * (number + 0.5)
-        looks = [("#fff", MUTED) if shade is None else canvas.shades[shade] for shade in shades]
+        looks = [("white", MUTED) if shade is None else (canvas.shades[shade], INK) for shade in shades]
         spans = [(at, 1) for at in range(len(heads))]
         axes.broken_barh(spans, (number, 1), facecolors=[fill for fill, _ in looks], edgecolor="white")
         canvas.text(left - 0.08, middle, name, ha="right")

@@ -1,15 +1,14 @@
 """Who finds what that others do not: an UpSet plot and the greedy cover."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sinkbench.analysis.result import Analysis, Overlap, Pattern
+from sinkbench.analysis.result import Analysis, CoverStep, Overlap, Pattern
 from sinkbench.model.wording import counted, number
 from sinkbench.report.figures.bars import Bar, draw_bars
 from sinkbench.report.figures.chart import WIDTH, Chart
 from sinkbench.report.figures.palette import FAINT, INK, MUTED, TRACK, rule_colour
-from sinkbench.report.figures.recall import left_out
+from sinkbench.report.figures.recall import left_out, members
 from sinkbench.report.tables import comparison
 
 if TYPE_CHECKING:
@@ -20,41 +19,47 @@ _BARS, _ROW = 1.5, 0.24
 
 
 def overlaps(analysis: Analysis) -> list[Chart]:
-    return list(_charts(analysis))
-
-
-def _charts(analysis: Analysis) -> Iterator[Chart]:
+    charts = []
     for (what, overlap), cover in zip(comparison.overlaps(analysis), comparison.covers(analysis), strict=True):
         ranking = next((one for one in analysis.rankings if one.overlap is overlap), None)
         name = ranking.metric if ranking else "findings"
         colour = rule_colour(name)
         patterns = [pattern for pattern in overlap.patterns if pattern.configurations]
-        note = "A bar counts what exactly the dotted configurations found."
-        if rest := patterns[_MOST_PATTERNS:]:
-            note += f" Not drawn: {counted(len(rest), 'smaller set')}, holding {sum(one.count for one in rest)} in all."
+        note = _note(overlap, patterns[_MOST_PATTERNS:])
         if ranking is None:
             note += " Agreement does not show that a finding is real."
-        else:
-            note += f" Not drawn: the {number(overlap.items - overlap.union)} that none matched." * (
-                overlap.items > overlap.union
-            )
-            if any(one.repeats > 1 for one in analysis.configurations):
-                note += " Found means matched in more than half the repeats."
-            note += left_out(ranking)
-        draw = partial(_draw_upset, overlap=overlap, patterns=patterns[:_MOST_PATTERNS], colour=colour)
-        yield Chart(f"overlap-{name}", f"Overlap of {what}", note, draw)
+        elif any(one.repeats > 1 for one in members(analysis, ranking)):
+            note += " Found means matched in more than half the repeats."
+        note += left_out(ranking) if ranking else ""
+        upset = partial(_draw_upset, overlap=overlap, patterns=patterns[:_MOST_PATTERNS], colour=colour)
+        steps = [(step.configuration, [_step(step, colour)]) for step in _folded(overlap.cover)]
+        axis = f"{'Vulnerabilities' if ranking else 'Clusters'} found together, of {number(overlap.items)}"
+        bars = partial(draw_bars, entries=steps, axis=axis, most=overlap.items)
+        charts.append(Chart(f"overlap-{name}", f"Overlap of {what}", note, upset))
+        charts.append(Chart(f"cover-{name}", cover.title, cover.note, bars))
+    return charts
 
-        entries = []
-        for step in overlap.cover:
-            words = f"+{step.gain} = {step.cumulative}"
-            entries.append(
-                (step.configuration, [Bar(step.cumulative, words, colour, carried=step.cumulative - step.gain)])
-            )
-        items = ("vulnerability", "vulnerabilities") if ranking else ("cluster",)
-        axis = f"Found together, of {counted(overlap.items, *items)}"
-        yield Chart(
-            f"cover-{name}", cover.title, cover.note, partial(draw_bars, entries=entries, axis=axis, most=overlap.items)
-        )
+
+def _note(overlap: Overlap, rest: list[Pattern]) -> str:
+    undrawn = []
+    if overlap.items > overlap.union:
+        undrawn.append(f"the {number(overlap.items - overlap.union)} that none found")
+    if rest:
+        undrawn.append(f"{number(sum(one.count for one in rest))} in {counted(len(rest), 'further set')}")
+    note = "A bar counts those found by the dotted configurations and by no other."
+    return f"{note} Not drawn: {', and '.join(undrawn)}." if undrawn else note
+
+
+def _folded(cover: list[CoverStep]) -> list[CoverStep]:
+    """The steps that add nothing become one."""
+    gains = [step for step in cover if step.gain]
+    idle = len(cover) - len(gains)
+    return [*gains, CoverStep(f"The other {idle} together", 0, cover[-1].cumulative)] if idle > 1 else cover
+
+
+def _step(step: CoverStep, colour: str) -> Bar:
+    words = f"{number(step.cumulative)} (+{number(step.gain)})"
+    return Bar(step.cumulative, words, colour, carried=step.cumulative - step.gain)
 
 
 def _draw_upset(canvas: "Canvas", overlap: Overlap, patterns: list[Pattern], colour: str) -> None:
@@ -64,7 +69,7 @@ def _draw_upset(canvas: "Canvas", overlap: Overlap, patterns: list[Pattern], col
     narrowest = max(0.2, canvas.measure(str(patterns[0].count)) + 0.03)
     labels = canvas.labels(names, max(WIDTH - size_room - narrowest * len(patterns), 1.5))
     left = max(map(canvas.measure, labels)) + size_room
-    width = min(WIDTH - left, 0.6 * len(patterns))
+    width = min(WIDTH - left, 0.8 * len(patterns))
     top = canvas.line + _BARS + 0.06
     canvas.resize(WIDTH, top + _ROW * len(names) + 0.05)
     columns, counts = range(len(patterns)), [pattern.count for pattern in patterns]

@@ -8,8 +8,9 @@ SUPPLEMENTARY = PINK
 SHADES = 11
 
 
-def rule_colour(metric: str) -> str:
-    return ORANGE if metric == "localized" else BLUE
+def rule_colour(metric: str, pale: bool = False) -> str:
+    """`pale` is for a bar that carries dark marks."""
+    return ORANGE if metric == "localized" else SKY if pale else BLUE
 
 
 def shade_of(fraction: float) -> int:

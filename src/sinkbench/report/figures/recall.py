@@ -8,6 +8,7 @@ from sinkbench.model.wording import listed, number, percent
 from sinkbench.report.figures.bars import Bar, draw_bars
 from sinkbench.report.figures.chart import Chart
 from sinkbench.report.figures.palette import BLUE, GREEN, MUTED, SKY, SUPPLEMENTARY, rule_colour
+from sinkbench.report.tables.scorecard import scorecards
 from sinkbench.report.tables.table import macro_and_pooled, out_of, pooled, span
 
 
@@ -34,7 +35,7 @@ def recalls(analysis: Analysis) -> list[Chart]:
         if (recall := one if one.metric == "localized" else one.localized)
     ]
     localized.sort(key=lambda entry: (entry[1].macro_recall is None, -round(entry[1].macro_recall or 0, 10)))
-    apart = "This rule is easier, so never set these figures against another rule's. " if rules else ""
+    apart = "Never rank these with another rule's figures. " if rules else ""
     return [*charts, *_recall(analysis, "localized", localized, apart)]
 
 
@@ -50,8 +51,9 @@ def _recall(
             return Bar(None, "incomplete", MUTED)
         interval = result.interval if resampled else None
         detail = span(interval).removesuffix("%") if interval else out_of(result.matched, result.references)
-        colour = SKY if rule != "localized" else rule_colour(rule)
-        return Bar(result.macro_recall, f"{percent(result.macro_recall)} ({detail})", colour, interval)
+        return Bar(
+            result.macro_recall, f"{percent(result.macro_recall)} ({detail})", rule_colour(rule, pale=True), interval
+        )
 
     note = (
         "Whiskers are 95% intervals. They reflect the choice of applications, not run-to-run variation."
@@ -60,9 +62,10 @@ def _recall(
     )
     if any(result.supported for _, result in results):
         note += " An application in a language that a tool does not cover counts as unmatched."
+    demands = next(one.title for one in scorecards(analysis) if one.title.lower().startswith(f"{rule} rule"))
     entries = [(name, [bar(result)]) for name, result in results]
     draw = partial(draw_bars, entries=entries, axis="Macro recall: the mean over applications")
-    return [Chart(f"recall-{rule}", f"Recall, {rule} rule", opening + note, draw)]
+    return [Chart(f"recall-{rule}", f"Recall, {rule} rule", f"{demands}. {opening}{note}", draw)]
 
 
 def supplementary(analysis: Analysis) -> list[Chart]:

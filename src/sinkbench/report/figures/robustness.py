@@ -79,7 +79,7 @@ def repeats(analysis: Analysis) -> list[Chart]:
         for ranking in analysis.rankings
         if (
             entries := [
-                (one.id, [bar(one.repeatability.recalls, rule_colour(ranking.metric))])
+                (one.id, [bar(one.repeatability.recalls, rule_colour(ranking.metric, pale=True))])
                 for one in members(analysis, ranking)
                 if one.repeatability
             ]

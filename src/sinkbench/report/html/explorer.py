@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Any
 
 from sinkbench.analysis.result import Analysis, Cell, ConfigurationResult, Row
-from sinkbench.model.paths import clean_path, names_whole_path
 from sinkbench.model.records import Finding, Location
 from sinkbench.report.plain_text import inert
 from sinkbench.report.tables.table import everyone
@@ -86,20 +85,12 @@ class _Code:
         number = self._numbers.setdefault((application, location.file), len(self.files))
         if number == len(self.files):
             self.files.append({})
-        known, shown = self._lines(application, location.file), self.files[number]
+        known, shown = self._excerpts.get(application, {}).get(location.file, {}), self.files[number]
         around = range(location.line - _CONTEXT_LINES, location.line + _CONTEXT_LINES + 1)
         shown.update({line: inert(known[line]) for line in around if line in known})
         if location.text is not None:
             shown.setdefault(location.line, inert(location.text))
         return {"path": inert(location.file), "file": number, "line": location.line, "role": location.role}
-
-    def _lines(self, application: str, file: str) -> dict[int, str]:
-        """A scanner may put further folders before the path."""
-        files = self._excerpts.get(application, {})
-        if file in files:
-            return files[file]
-        named = (name for name in files if names_whole_path(clean_path(file), name))
-        return files.get(max(named, key=len, default=file), {})
 
 
 def _vulnerability(row: Row, results: Sequence[ConfigurationResult], code: _Code) -> dict[str, Any]:

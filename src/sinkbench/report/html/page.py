@@ -9,16 +9,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from sinkbench.analysis.result import Analysis
-from sinkbench.model.wording import counted
 from sinkbench.report.figures.chart import Chart
 from sinkbench.report.html.explorer import build_explorer
+from sinkbench.report.html.opening import answers, facts, kinship_warnings
 from sinkbench.report.html.sections import provenance_part, result_sections
 from sinkbench.report.plain_text import inert
-from sinkbench.report.tables.table import everyone
 from sinkbench.study.records import Excerpts
 
 # Figures are laid out in a wide font, so their text also fits in the narrower ones of the page.
-_FIGURE_FONT = b'<style>text{font-family:system-ui,"Segoe UI",Helvetica,Arial,sans-serif!important}</style></svg>'
+_FIGURE_FONT = b'<style>text{font-family:-apple-system,"Segoe UI",Roboto,Arial,sans-serif!important}</style></svg>'
 
 
 def render_html(analysis: Analysis, excerpts: Mapping[str, Excerpts]) -> str:
@@ -37,7 +36,9 @@ def render_html(analysis: Analysis, excerpts: Mapping[str, Excerpts]) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.get_template("page.html").render(
         analysis=analysis,
-        facts=_facts(analysis),
+        facts=facts(analysis),
+        answers=answers(analysis),
+        kinship=kinship_warnings(analysis),
         sections=result_sections(analysis),
         explorer=build_explorer(analysis, excerpts),
         provenance=provenance_part(analysis),
@@ -46,18 +47,6 @@ def render_html(analysis: Analysis, excerpts: Mapping[str, Excerpts]) -> str:
         policy=f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}; "
         "base-uri 'none'; form-action 'none'",
     )
-
-
-def _facts(analysis: Analysis) -> list[str]:
-    results = everyone(analysis)
-    runs = sum(count for one in results for state, count in one.runs.items() if state not in ("unsupported", "missing"))
-    flaws = counted(len(analysis.vulnerabilities), "vulnerability", "vulnerabilities") if analysis.keyed else "no key"
-    return [
-        counted(len(results), "configuration"),
-        counted(len(analysis.applications), "application"),
-        flaws,
-        counted(runs, "run"),
-    ]
 
 
 def _defused(value: object) -> object:
@@ -72,7 +61,7 @@ def _assets(*names: str) -> str:
 def _shade_classes() -> str:
     from sinkbench.report.figures.canvas import shades
 
-    return "".join(f".shade-{at}{{background:{fill};color:{ink}}}" for at, (fill, ink) in enumerate(shades()))
+    return "".join(f".shade-{at}{{background:{fill}}}" for at, fill in enumerate(shades()))
 
 
 def _digest(text: str) -> str:

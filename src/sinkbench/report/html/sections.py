@@ -1,7 +1,7 @@
 """Which figures and tables the page holds, and in what order. Anything without data is left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from sinkbench.analysis.result import Analysis
@@ -10,6 +10,8 @@ from sinkbench.report.figures.chart import Chart
 from sinkbench.report.figures.grids import Grid
 from sinkbench.report.tables import breakdown, comparison, provenance, quality, scorecard
 from sinkbench.report.tables.table import Table
+
+_SHORT_TABLE = 8
 
 
 @dataclass(frozen=True)
@@ -34,14 +36,19 @@ class Section:
 
 
 def _section(identifier: str, title: str, question: str, *parts: Part) -> list[Section]:
-    kept = [part for part in parts if part]
+    kept = [
+        part if part.charts or part.tables else replace(part, tables=part.folded, folded=()) for part in parts if part
+    ]
     return [Section(identifier, title, question, kept)] if kept else []
 
 
 def result_sections(analysis: Analysis) -> list[Section]:
     """Those between the summary and the explorer."""
     reviewed = Part(tables=[*quality.reviewed(analysis), *quality.known_extras(analysis)])
-    heat_maps = groupby(grids.heat_maps(analysis), key=lambda grid: grid.name.partition("-")[0])
+    combinations = quality.combinations(analysis)
+    # With several rules, each split gets a row of its own, in which the rules stand side by side.
+    several = len(analysis.rankings) > 1
+    heat_maps = groupby(grids.heat_maps(analysis), key=lambda grid: several and grid.name.partition("-")[0])
     return [
         *_section(
             *(
@@ -84,7 +91,8 @@ def result_sections(analysis: Analysis) -> list[Section]:
             "What does it take to run each?",
             Part(
                 charts=frontier.frontiers(analysis),
-                tables=[*quality.spending(analysis), *quality.combinations(analysis)],
+                tables=[*quality.spending(analysis), *(one for one in combinations if len(one.rows) <= _SHORT_TABLE)],
+                folded=[one for one in combinations if len(one.rows) > _SHORT_TABLE],
             ),
         ),
         *_section(
@@ -109,6 +117,6 @@ def provenance_part(analysis: Analysis) -> Part:
             *provenance.tools(analysis),
             *provenance.troubles(analysis),
             *provenance.unread(analysis),
-            *provenance.applications(analysis),
+            *(replace(table, note="") for table in provenance.applications(analysis)),  # The page says it above.
         ]
     )
