@@ -8,6 +8,7 @@ import typer
 from sinkbench.cli.options import Classes, classes_from
 from sinkbench.cli.output import say, tell
 from sinkbench.model.wording import counted, listed
+from sinkbench.report.plain_text import one_line
 
 
 def import_(
@@ -32,6 +33,8 @@ def import_(
     receipt = import_results(ImportRequest(source, corpus, rule, study, classes_from(classes)), Store(out))
     before = f"; {receipt.already_there} were there already" if receipt.already_there else ""
     say(f"Imported {counted(receipt.added, 'run')} into {out}{before}.")
+    if receipt.repriced:
+        say(f"The cost or time of {counted(receipt.repriced, 'run')} was updated.")
     if receipt.failed:
         say(f"{counted(receipt.failed, 'run')} failed, and will not be scored.")
     if receipt.missing:
@@ -42,5 +45,22 @@ def import_(
     for one in receipt.disagreements:
         sides = (("only recorded", one.only_recorded), ("only on re-scoring", one.only_rescored))
         say(f"  {one.run}: " + "; ".join(f"{side}: {', '.join(names)}" for side, names in sides if names))
+    if receipt.classed:
+        _warn_of_set_up(out, receipt.classed)
     tell(f"See the results with: sinkbench report {out}")
     raise typer.Exit(1 if receipt.failed or receipt.disagreements else 0)
+
+
+def _warn_of_set_up(study: Path, configurations: tuple[str, ...]) -> None:
+    """The report says the same, but whoever has just named the files is the one who can mend them."""
+    from sinkbench.analysis.analyse import analyse
+    from sinkbench.study.store import Store
+
+    analysis = analyse(Store(study).load())
+    for result in (*analysis.configurations, *(one.configuration for one in analysis.supplementary)):
+        if result.id in configurations and result.unclassed_rules:
+            rules = (f"{rule} ({count})" for rule, count in result.unclassed_rules.items())
+            tell(one_line(f"No class for these rules of {result.id}: {listed(rules)}."))
+    for caveat in analysis.caveats:
+        if any(f" findings of {name} " in caveat for name in configurations):
+            tell(f"warning: {one_line(caveat)}")

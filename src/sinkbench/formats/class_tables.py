@@ -37,6 +37,8 @@ class ToolTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     security_categories: list[str] = []
     reports_success: bool = True
     step_file_in_message: bool = False
+    reports_flows: bool = True
+    """False for a tool that lists several lines for a finding, and no source or sink among them."""
 
 
 @cache

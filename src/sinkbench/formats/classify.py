@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ class Evidence(NamedTuple):
     cwes: tuple[int, ...] = ()
     rule: str | None = None
     tool: str | None = None
+    hints: tuple[str, ...] = ()
+    """Tags and other text, which count only when nothing else gives a class, and are never kept as aliases."""
 
     def all_cwes(self) -> tuple[int, ...]:
         """With those that a label names, as in a type of `CWE-79`."""
@@ -30,14 +33,25 @@ class Evidence(NamedTuple):
         return tuple(dict.fromkeys((*self.cwes, *named)))
 
 
+def fitting_overrides(evidence: Evidence, overrides: Iterable[str]) -> list[str]:
+    """The best first: by rule id, then label, then CWE; for each the exact name, then the patterns in order."""
+    names = (evidence.rule, *evidence.labels, *(f"CWE-{cwe}" for cwe in evidence.all_cwes()))
+    ordered = sorted(overrides, key=lambda pattern: "*" in pattern)
+    return [pattern for name in names if name for pattern in ordered if _fits(name.lower(), pattern.lower())]
+
+
+def layered_overrides(*layers: Mapping[str, str]) -> dict[str, str]:
+    """Each layer outranks those after it, both on one name and in the order of patterns."""
+    merged: dict[str, str] = {}
+    for layer in layers:
+        merged |= {name: chosen for name, chosen in layer.items() if name not in merged}
+    return merged
+
+
 def assigned_class(evidence: Evidence, overrides: Mapping[str, str]) -> str | None:
     """The class that a study, or else the tool's table, gives the finding's rule."""
-    for name in filter(None, (evidence.rule, *evidence.labels[:1])):
-        if name in overrides:
-            return overrides[name]
-        for pattern, chosen in overrides.items():
-            if _fits(name, pattern):
-                return chosen
+    if overrides and (fitting := fitting_overrides(evidence, overrides)):
+        return overrides[fitting[0]]
     for chosen, patterns in table_for(evidence.tool).rules.items():
         if evidence.rule and any(_fits(evidence.rule, pattern) for pattern in patterns):
             return chosen
@@ -51,13 +65,16 @@ def inferred_class(evidence: Evidence) -> str:
         if exact := _BY_NAME.get(normalise(label)):
             return exact
     named = _named_class([*labels, *(alias[:_MAX_LABEL] for alias in evidence.aliases)])
-    return _class_by_cwes(evidence.all_cwes(), named) or named or OTHER
+    found = _class_by_cwes(evidence.all_cwes(), named) or named
+    if found is None and evidence.hints and not evidence.all_cwes():
+        return inferred_class(Evidence(evidence.hints))
+    return found or OTHER
 
 
 def _fits(name: str, pattern: str) -> bool:
     if "*" not in pattern:
         return name == pattern
-    return re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), name, re.DOTALL) is not None
+    return fnmatchcase(name, pattern.replace("[", "[[]").replace("?", "[?]"))
 
 
 @cache

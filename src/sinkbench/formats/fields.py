@@ -10,7 +10,12 @@ from sinkbench.model.records import Role
 MAX_LINE = 1_000_000_000
 # `1.000` is left out: it is one in some countries and a thousand in others.
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(?:[.,]00?)?|([1-9][0-9]{0,2}(?:[.,'\s](?!000$)[0-9]{3}){1,2})")
-_CWE_TAG = re.compile(r"cwe[-_:/ ]{0,2}0*([1-9][0-9]{0,3})(?![0-9])", re.IGNORECASE)
+_CWE_TAG = re.compile(
+    r"cwe(?:\.mitre\.org/data/definitions/|(?:[-_ ]?id)?[-_:/# \u2010-\u2013]{0,3})0*([1-9][0-9]{0,3})(?![0-9])",
+    re.IGNORECASE,
+)
+# A larger bare number among a rule's tags is a year, as in OWASP's `2021`.
+_MAX_BARE_CWE = 1999
 _BARE_NUMBERS = re.compile(r"[0-9]{1,5}(?:\s*[,;\s]\s*[0-9]{1,5})*(?:\.0)?")
 _ROLES: dict[str, Role] = {"source": "source", "sink": "sink"}
 
@@ -49,7 +54,7 @@ def cwes_in(value: object) -> list[int]:
         return []
     text = str(value).strip()
     if _BARE_NUMBERS.fullmatch(text):
-        return [number for number in map(int, re.findall("[0-9]+", text)) if 0 < number < 10_000]
+        return [number for number in map(int, re.findall("[0-9]+", text)) if 0 < number <= _MAX_BARE_CWE]
     return cwes_named(text)
 
 

@@ -1,44 +1,43 @@
 """Reads findings in the VulnBench JSON form, and in the near forms that people and models write."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sinkbench.formats.classify import Evidence
-from sinkbench.formats.fields import cwes_in, fold, folded, line_number, role_named
+from sinkbench.formats.fields import cwes_in, cwes_named, fold, folded
+from sinkbench.formats.finding_places import FILE_FIELDS, PLACE_FIELDS, locations_in
 from sinkbench.formats.reading import Reading
-from sinkbench.model.errors import InputError
-from sinkbench.model.records import Location, Role
 
 # Folded field names, the most telling first. A CSV's columns go by the same ones.
 TYPE_FIELDS = ("type", "class", "vulnerabilitytype", "vulntype", "vulnerabilityclass", "issuetype", "category")
-TITLE_FIELDS = ("title", "vulnerability", "rulename", "queryname", "query", "name", "issue", "finding", "weakness")
+TITLE_FIELDS = (
+    *("title", "vulnerability", "vulnerabilityname", "rulename", "queryname", "query", "testname", "warningtype"),
+    *("name", "issue", "finding", "weakness"),
+)
 RULE_FIELDS = ("rule", "ruleid", "checkid", "testid", "check")
 CWE_FIELDS = ("cwe", "cwes", "cweid", "cweids", "issuecwe")
-FILE_FIELDS = ("file", "filepath", "path", "filename", "uri")
-LINE_FIELDS = ("line", "linenumber", "startline", "lineno", "linenum", "linestart", "lines")
-_MESSAGE_FIELDS = ("description", "message", "summary", "details", "issuetext")
-_LIST_FIELDS = ("filesrelated", "locations", "location")
-_END_PREFIXES: dict[Role, tuple[str, ...]] = {"source": ("source", "src"), "sink": ("sink", "destination", "dest")}
-_WRAPPERS = ("findings", "vulnerabilities", "results", "issues")
-MAX_LOCATIONS = 100_000
-
 KIND_FIELDS = frozenset((*TYPE_FIELDS, *TITLE_FIELDS, *RULE_FIELDS, *CWE_FIELDS))
-PLACE_FIELDS = frozenset(_LIST_FIELDS) | {
-    prefix + name for prefix in ("", *_END_PREFIXES["source"], *_END_PREFIXES["sink"]) for name in ("", *FILE_FIELDS)
-} - {""}
-_FILE_AND_LINE = re.compile(r"(.+?)(?::|#L)([0-9]+)(?:[-:]L?[0-9]+)*")
-_LINE_RANGE = re.compile(r"\s*(?:L|line\s*)?([0-9]+)(?:\s*[-\u2013]\s*L?[0-9]+)?\s*", re.IGNORECASE)
+_TAG_FIELDS = ("tags", "identifiers")
+_MESSAGE_FIELDS = ("description", "message", "summary", "details", "issuetext")
+_WRAPPERS = ("findings", "vulnerabilities", "results", "issues")
+_ERROR_FIELDS = ("error", "errors", "golangerrors")
+_FAILED = ("error", "fatal", "failed", "failure", "timeout", "timedout", "cancelled", "canceled", "aborted")
+_UNFINISHED = ("partial", "incomplete")
 
 
 def finding_list_in(document: Any) -> list[Any] | None:
-    """The list of findings that a JSON document is, or wraps."""
-    if isinstance(document, dict):
-        fields = folded(document)
-        document = next((fields[name] for name in _WRAPPERS if name in fields), None)
-    if isinstance(document, list) and (not document or any(map(_says_anything, document))):
-        return document
-    return None
+    """The list of findings that a JSON document is, or wraps. An empty list does not hide a full one beside it."""
+    lists = _wrapped_lists(document).values() if isinstance(document, dict) else [document]
+    return max((one for one in lists if _is_finding_list(one)), key=bool, default=None)
+
+
+def _wrapped_lists(document: dict[str, Any]) -> dict[str, list[Any]]:
+    fields = folded(document)
+    return {name: fields[name] for name in _WRAPPERS if _is_finding_list(fields.get(name))}
+
+
+def _is_finding_list(value: Any) -> bool:
+    return isinstance(value, list) and (not value or any(map(_says_anything, value)))
 
 
 def is_finding(document: Any) -> bool:
@@ -47,10 +46,11 @@ def is_finding(document: Any) -> bool:
 
 
 def _says_anything(entry: Any) -> bool:
-    return isinstance(entry, dict) and any(fold(name) in KIND_FIELDS | PLACE_FIELDS for name in entry)
+    return isinstance(entry, dict) and any(name in KIND_FIELDS or name in PLACE_FIELDS for name in map(fold, entry))
 
 
 def read_finding_list(entries: Sequence[Any], reading: Reading) -> None:
+    reading.expect(len(entries))
     for position, entry in enumerate(entries):
         place = f"findings[{position}]"
         if isinstance(entry, dict):
@@ -63,94 +63,66 @@ def read_finding_list(entries: Sequence[Any], reading: Reading) -> None:
 
 
 def read_wrapper_faults(document: Any, reading: Reading) -> None:
-    """`{"error": "...", "findings": []}` is a failed scan, not a clean one."""
-    fields = folded(document) if isinstance(document, dict) else {}
-    fault = fields.get("error") or fields.get("errors")
-    if not fault and (fields.get("success") is False or str(fields.get("status")).lower() in ("error", "failed")):
-        fault = "the output says that it did not succeed"
-    if fault:
-        if not reading.findings:
-            raise reading.failure(str(fault)[:300])
-        reading.problems.append(str(fault)[:300])
+    """`{"error": "...", "findings": []}` is a failed scan, not a clean one. An error in one file makes it partial."""
+    if not isinstance(document, dict):
+        return
+    for name in [name for name, entries in _wrapped_lists(document).items() if entries][1:]:
+        reading.note(f"the further list {name!r} was passed over")
+    fields = folded(document)
+    status = fold(str(fields.get("status") or fields.get("level"))[:100])
+    failures = ["the output says that it did not succeed"] * (fields.get("success") is False or status in _FAILED)
+    if status in _UNFINISHED:
+        reading.problems.append(f"its status is {status}")
+    for errors in filter(None, map(fields.get, _ERROR_FIELDS)):
+        for error in errors if isinstance(errors, list) else [errors]:
+            if isinstance(error, dict) and (file := _first_text(folded(error), FILE_FIELDS)):
+                reading.unread_files.add(file)
+                reading.problems.append(str(error)[:300])
+            else:
+                failures.insert(0, str(error)[:300])
+    if failures and not reading.findings:
+        raise reading.failure(failures[0])
+    reading.problems += failures
 
 
 def read_finding(fields: Mapping[str, Any], reading: Reading, place: str) -> None:
     """`fields` has folded names."""
-    kind = _first_text(fields, TYPE_FIELDS)
-    # The published rule reads no title, so labels kept as given leave it out.
-    title = _first_text(fields, TITLE_FIELDS) if reading.options.classify or not kind else None
-    aliases = fields.get("typealiases") or fields.get("aliases") or []
-    evidence = Evidence(
-        labels=tuple(filter(None, (kind, title))),
-        aliases=tuple(
-            alias for alias in (aliases if isinstance(aliases, list) else [aliases]) if isinstance(alias, str)
-        ),
-        cwes=tuple(cwe for name in CWE_FIELDS if name in fields for cwe in cwes_in(fields[name])),
-        rule=_first_text(fields, RULE_FIELDS),
-        tool=_first_text(fields, ("tool", "scanner")),
-    )
-    locations = _locations(fields, reading, place)
+    title = _first_text(fields, TITLE_FIELDS)
+    locations = locations_in(fields, reading, place)
     message = _first_text(fields, _MESSAGE_FIELDS) or title or ""
-    reading.add(evidence, locations, message, place, None if locations else _first_text(fields, FILE_FIELDS))
+    file = None if locations else _first_text(fields, FILE_FIELDS)
+    reading.add(evidence_in(fields, reading.options.classify), locations, message, place, file)
 
 
-def _first(fields: Mapping[str, Any], names: Sequence[str], prefix: str = "") -> Any:
-    return next((value for name in names if (value := fields.get(prefix + name)) not in (None, "", [])), None)
+def evidence_in(fields: Mapping[str, Any], classify: bool) -> Evidence:
+    kinds, titles = _texts(fields, TYPE_FIELDS), _texts(fields, TITLE_FIELDS)
+    aliases = fields.get("typealiases") or fields.get("aliases") or []
+    tags = [tag for name in _TAG_FIELDS if name in fields for tag in _tags(fields[name])]
+    cwes = [cwe for name in CWE_FIELDS if name in fields for cwe in cwes_in(fields[name])]
+    return Evidence(
+        # The published rule reads no title, so labels kept as given leave it out.
+        labels=(*kinds[:1], *(titles[:1] if classify or not kinds else ())),
+        aliases=tuple(one for one in (aliases if isinstance(aliases, list) else [aliases]) if isinstance(one, str)),
+        cwes=(*cwes, *(cwe for tag in tags for cwe in cwes_named(tag))),
+        rule=_first_text(fields, RULE_FIELDS),
+        # Bandit's JSON and CSV do not name their tool, and need its table as its SARIF does.
+        tool=_first_text(fields, ("tool", "scanner")) or ("Bandit" if "issuecwe" in fields else None),
+        hints=(*kinds[1:], *titles[1:], *tags),
+    )
+
+
+def _tags(value: Any) -> list[str]:
+    """Text, or objects with a name, as GitLab's identifiers are."""
+    items = value if isinstance(value, list) else [value]
+    return [tag for item in items if isinstance(tag := item.get("name") if isinstance(item, dict) else item, str)]
+
+
+def _texts(fields: Mapping[str, Any], names: Sequence[str]) -> list[str]:
+    return [value for name in names if isinstance(value := fields.get(name), str) and value.strip()]
 
 
 def _first_text(fields: Mapping[str, Any], names: Sequence[str]) -> str | None:
-    return next((value for name in names if isinstance(value := fields.get(name), str) and value.strip()), None)
-
-
-def _locations(fields: Mapping[str, Any], reading: Reading, place: str) -> list[Location]:
-    listed = _first(fields, _LIST_FIELDS)
-    entries: list[tuple[Any, Role | None]] = []
-    if isinstance(listed, list):
-        if len(listed) > MAX_LOCATIONS:
-            raise InputError(reading.name, f"has more than the limit of {MAX_LOCATIONS:,} locations", place)
-        entries = [(entry, None) for entry in listed]
-    else:
-        entries = [(entry, role) for role in _END_PREFIXES if (entry := _named_end(fields, role))]
-        own = listed if isinstance(listed, dict) else _spot(fields, "", listed)
-        if own:
-            entries.append((own, None if any(role == "sink" for _, role in entries) else "sink"))
-    locations = [location for entry, role in entries if (location := _location(entry, role, reading, place))]
-    if isinstance(listed, list):
-        return locations
-    ends = {(location.file, location.line) for location in locations if location.role}
-    return [location for location in locations if location.role or (location.file, location.line) not in ends]
-
-
-def _spot(fields: Mapping[str, Any], prefix: str, file: Any = None) -> dict[str, Any] | None:
-    file, line = _first(fields, FILE_FIELDS, prefix) or file, _first(fields, LINE_FIELDS, prefix)
-    return {"file": file, "line": line} if file else None
-
-
-def _named_end(fields: Mapping[str, Any], role: Role) -> Any:
-    """`source_file` and `source_line`, or a `source` that is itself a location."""
-    for prefix in _END_PREFIXES[role]:
-        whole = fields.get(prefix) or fields.get(prefix + "location")
-        if isinstance(whole, dict) or (isinstance(whole, str) and _FILE_AND_LINE.fullmatch(whole.strip())):
-            return whole
-        if _first(fields, LINE_FIELDS, prefix) is not None:
-            return _spot(fields, prefix, whole or _first(fields, FILE_FIELDS))
-        # With a plain `line` beside it, `source file` means the file of source code.
-        if role == "source" and not _first(fields, FILE_FIELDS) and (file := _first(fields, FILE_FIELDS, prefix)):
-            return {"file": file, "line": _first(fields, LINE_FIELDS), "role": "sink"}
+    for name in names:
+        if isinstance(value := fields.get(name), str) and value.strip():
+            return value
     return None
-
-
-def _location(entry: Any, role: Role | None, reading: Reading, place: str) -> Location | None:
-    fields = folded(entry) if isinstance(entry, dict) else {"file": entry}
-    file, line = _first(fields, FILE_FIELDS), _first(fields, LINE_FIELDS)
-    if line is None and isinstance(file, str) and (joined := _FILE_AND_LINE.fullmatch(file.strip())):
-        file, line = joined.groups()
-    number = line_number(line)
-    if number is None and isinstance(line, str) and (first := _LINE_RANGE.fullmatch(line)):
-        number = line_number(first[1])
-    if not isinstance(file, str) or not file.strip() or number is None:
-        reading.note(
-            "a location without a file and a whole line number from 1 was passed over", f"{place} {str(entry)[:80]}"
-        )
-        return None
-    return Location(file, number, role_named(fields.get("type")) or role_named(fields.get("role")) or role)

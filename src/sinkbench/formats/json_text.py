@@ -11,6 +11,15 @@ from sinkbench.model.errors import InputError
 
 MAX_NESTING = 200
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_MAX_INTEGER_BITS = 1000
+
+
+class TooDeepError(InputError):
+    def __init__(self, file: str | Path) -> None:
+        super().__init__(file, f"is nested deeper than the limit of {MAX_NESTING}")
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return TooDeepError, (self.file,)
 
 
 def parse_json(text: str, name: str | Path) -> Any:
@@ -21,14 +30,14 @@ def parse_json(text: str, name: str | Path) -> Any:
     if not text.strip():
         raise InputError(name, "is empty")
     try:
-        return _without_surrogates(pyjson5.decode(text, maxdepth=MAX_NESTING))
+        return _printable(pyjson5.decode(text, maxdepth=MAX_NESTING))
     except (pyjson5.Json5NestingTooDeep, RecursionError):
-        raise InputError(name, f"is nested deeper than the limit of {MAX_NESTING}") from None
+        raise TooDeepError(name) from None
     except pyjson5.Json5EOF:
         raise InputError(name, "is not valid JSON: it ends early, so it may have been cut off") from None
     except pyjson5.Json5Exception as error:
         raise _located(error, text, name) from None
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         raise InputError(name, f"is not valid JSON: {error}") from None
 
 
@@ -41,12 +50,14 @@ def _located(error: pyjson5.Json5Exception, text: str, name: str | Path) -> Inpu
     return InputError(name, f"is not valid JSON: unexpected {text[offset : offset + 20]!r}", f"line {line}")
 
 
-def _without_surrogates(value: Any) -> Any:
+def _printable(value: Any) -> Any:
     """Half a surrogate pair, left by a tool that cut a snippet short, could not be printed or stored."""
     if isinstance(value, str):
         return _SURROGATE.sub("\ufffd", value)
     if isinstance(value, list):
-        return [_without_surrogates(item) for item in value]
+        return [_printable(item) for item in value]
     if isinstance(value, dict):
-        return {_without_surrogates(name): _without_surrogates(item) for name, item in value.items()}
+        return {_printable(name): _printable(item) for name, item in value.items()}
+    if isinstance(value, int) and value.bit_length() > _MAX_INTEGER_BITS:
+        raise ValueError("a number is too large")
     return value

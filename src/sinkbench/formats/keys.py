@@ -1,11 +1,14 @@
 """Reads answer keys in the VulnBench format."""
 
+from difflib import get_close_matches
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sinkbench.formats.embedded_json import repeated_name, split_documents
 from sinkbench.formats.fields import fold, folded, line_number, role_named
-from sinkbench.formats.json_text import parse_json
+from sinkbench.formats.json_text import TooDeepError, parse_json
 from sinkbench.formats.text import MEGABYTE, read_text
 from sinkbench.model.classes import CLASSES, canonical
 from sinkbench.model.errors import InputError, suggest, warn
@@ -13,18 +16,53 @@ from sinkbench.model.records import Key, Location, Provenance, Vulnerability
 
 MAX_KEY_BYTES = 64 * MEGABYTE
 _FLAGS = ("codeFlowMultiLine", "codeFlowCrossFile", "codeFlowCrossService")
+# Optional fields that change a score, and whose misspelling would otherwise pass for an unknown field.
+_EASILY_LOST = ("typeAliases", "decoys", "knownExtras")
 
 
 def read_key(path: str | PathLike[str]) -> Key:
     """Read a `findings-attacker-reachable.json`. Raises `InputError` naming the entry at fault."""
     file = Path(path)
-    return key_from_json(parse_json(read_text(file, MAX_KEY_BYTES), file), file)
+    text = read_text(file, MAX_KEY_BYTES)
+    document = _document_in(text, file)
+    # Two entries that lost the braces between them are still valid JSON, less the first entry.
+    if repeated := repeated_name(text):
+        raise InputError(file, f"one object gives {repeated[0]} twice", f"line {repeated[1]}")
+    return key_from_json(document, file)
+
+
+def _document_in(text: str, file: Path) -> Any:
+    try:
+        return parse_json(text, file)
+    except TooDeepError:
+        raise
+    except InputError as error:
+        documents, around = split_documents(text, file)
+        # A closing brace outside the document means that a stray one ended it early.
+        if len(documents) != 1 or not isinstance(documents[0], dict) or "}" in around:
+            raise error from None
+    warn(f"{file}: the text around the JSON was passed over: {around[:60]!r}")
+    return documents[0]
+
+
+@lru_cache(maxsize=1024)
+def _meant_as(field: str) -> str | None:
+    names = {fold(name): name for name in _EASILY_LOST} | {"aliases": "typeAliases"}
+    close = get_close_matches(fold(field), names, n=1, cutoff=0.85)
+    return names[close[0]] if close and fold(names[close[0]]) != fold(field) else None
+
+
+def _warn_of_misspelling(fields: list[str], where: str) -> None:
+    for field in fields:
+        if meant := _meant_as(field):
+            warn(f"{where}: the unknown field {field!r} is ignored; did you mean {meant!r}?")
 
 
 def key_from_json(document: Any, name: str | Path) -> Key:
     fields = folded(document) if isinstance(document, dict) else {}
     if not isinstance(fields.get("vulnerabilities"), list):
         raise InputError(name, 'is not a key: it needs an object with a "vulnerabilities" list')
+    _warn_of_misspelling(list(document), str(name))
     seen: set[str] = set()
 
     def section(title: str) -> tuple[Vulnerability, ...]:
@@ -77,6 +115,7 @@ class _Entry:
     def vulnerability(self) -> Vulnerability:
         identifier = self.required_text("id")
         self.place += f" ({identifier})"
+        _warn_of_misspelling(self.spellings, f"{self.name}: {self.place}")
         multi_line, cross_file, _ = (self.flag(flag) for flag in _FLAGS)
         return Vulnerability(
             id=identifier,
@@ -100,12 +139,13 @@ class _Entry:
         if value is None or isinstance(value, bool):
             return value
         answer = str(value).strip().lower()
-        if answer not in ("yes", "no"):
+        if answer not in ("yes", "no", "true", "false"):
             raise self.error(f'"{flag}" must be "yes" or "no", not {value!r}')
-        return answer == "yes"
+        return answer in ("yes", "true")
 
     def aliases(self) -> tuple[str, ...]:
         aliases = self.fields.get("typealiases") or []
+        aliases = [aliases] if isinstance(aliases, str) else aliases
         if not isinstance(aliases, list) or not all(isinstance(alias, str) for alias in aliases):
             raise self.error('"typeAliases" must be a list of text')
         return tuple(aliases)

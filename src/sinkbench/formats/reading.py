@@ -1,18 +1,21 @@
 """What reading a scanner's output gives, and the collector that every format's reader fills."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sinkbench.formats.classify import Evidence, assigned_class, inferred_class
+from sinkbench.formats.classify import Evidence, assigned_class, fitting_overrides, inferred_class
 from sinkbench.model.classes import OTHER
 from sinkbench.model.errors import InputError
 from sinkbench.model.records import Finding, Location
 from sinkbench.model.usage import Usage
 
 MAX_FINDINGS = 2_000_000
+MAX_LOCATIONS = 100_000
 MAX_MESSAGE = 500
+_SERIAL_NUMBER = re.compile(r"[0-9]+|[0-9A-Fa-f-]{36}")
 Labelling = tuple[str, tuple[str, ...], tuple[int, ...]]
 """A finding's class, aliases and CWEs."""
 
@@ -27,7 +30,7 @@ class FailedScanError(InputError):
 class ReadOptions:
     classify: bool = True
     overrides: Mapping[str, str] = field(default_factory=dict)
-    """Classes by rule id or label, which outrank every table."""
+    """Classes by rule id, label or CWE, which outrank every table."""
     keep_suppressed: bool = False
 
 
@@ -52,13 +55,20 @@ class Reading:
     def add(
         self, evidence: Evidence, locations: Iterable[Location], message: str, place: str, file: str | None = None
     ) -> None:
-        if len(self.findings) >= MAX_FINDINGS:
-            raise InputError(self.name, f"holds more than the limit of {MAX_FINDINGS:,} findings")
+        self.expect(1)
         kind, aliases, cwes = self.labelling(evidence)
         finding = Finding(kind, tuple(locations), aliases, cwes, evidence.rule, message[:MAX_MESSAGE], file)
         if not finding.locations:
             self.note("a finding has no file and line, so it can match by class only", place)
         self.findings.append(finding)
+
+    def expect(self, findings: int) -> None:
+        """Refuses a list that is too long, before the work of reading it."""
+        if len(self.findings) + findings > MAX_FINDINGS:
+            raise InputError(self.name, f"holds more than the limit of {MAX_FINDINGS:,} findings")
+
+    def too_many_locations(self, place: str) -> InputError:
+        return InputError(self.name, f"has more than the limit of {MAX_LOCATIONS:,} locations", place)
 
     def note(self, oddity: str, place: str = "") -> None:
         self._oddities.setdefault(oddity, []).append(place)
@@ -76,6 +86,22 @@ class Reading:
             more = f" (and {len(places) - 1:,} more like it)" if len(places) > 1 else ""
             lines.append(f"{places[0]}: {oddity}{more}" if places[0] else oddity)
         return lines
+
+    @property
+    def warnings(self) -> list[str]:
+        """The notes, and a line each for what was set aside and for a scan that was not whole."""
+        lines = self.notes
+        if self.set_aside:
+            lines.append(f"set aside: {', '.join(f'{count} {reason}' for reason, count in self.set_aside.items())}")
+        if self.problems:
+            more = f" (and {len(self.problems) - 1} more)" if len(self.problems) > 1 else ""
+            lines.append(f"the scan was partial: {self.problems[0]}{more}")
+        return lines
+
+    @property
+    def used_overrides(self) -> set[str]:
+        overrides = self.options.overrides
+        return {name for one in self._labellings for name in fitting_overrides(one, overrides)} if overrides else set()
 
     def labelling(self, evidence: Evidence) -> Labelling:
         found = self._labellings.get(evidence)
@@ -96,5 +122,11 @@ class Reading:
 
 def unclassed_rules(findings: Iterable[Finding]) -> Counter[str]:
     """How often each rule or label got no class."""
-    unclassed = (finding for finding in findings if finding.type == OTHER)
-    return Counter(finding.rule or next(iter(finding.aliases), "(no label)") for finding in unclassed)
+    return Counter(_rule_name(finding) for finding in findings if finding.type == OTHER)
+
+
+def _rule_name(finding: Finding) -> str:
+    """Fortify numbers its rules afresh for each result, and only the label says what one is."""
+    if finding.rule and not (finding.aliases and _SERIAL_NUMBER.fullmatch(finding.rule)):
+        return finding.rule
+    return next(iter(finding.aliases), f"CWE-{finding.cwes[0]}" if finding.cwes else "(no label)")

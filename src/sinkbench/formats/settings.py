@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +19,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path, MEGABYTE).replace("\r\n", "\n").replace("\r", "\n"))
     except ValueError as error:
-        raise InputError(path, f"is not valid TOML: {error}") from None
+        hint = "; put a Windows path in 'single quotes'" if re.match("Unescaped|Invalid hex", str(error)) else ""
+        raise InputError(path, f"is not valid TOML: {error}{hint}") from None
     except RecursionError:
         raise InputError(path, "is nested too deeply") from None
 
@@ -40,6 +42,9 @@ def as_record(settings: Any, kind: type[Record], file: str | Path, place: str | 
     if not isinstance(settings, dict):
         raise InputError(file, "must be a table of settings", place)
     spelt = spelt_as(settings, list(kind.__struct_encode_fields__), file, place)
+    for name, value in spelt.items():
+        if isinstance(value, str):
+            spelt[name] = next((choice for choice in _choices(kind, name) if choice.lower() == value.lower()), value)
     try:
         return msgspec.convert(spelt, kind, strict=False)
     except msgspec.ValidationError as error:
@@ -47,15 +52,23 @@ def as_record(settings: Any, kind: type[Record], file: str | Path, place: str | 
         setting = setting.rstrip("`")
         cause = cause.replace("Object missing required field", "missing setting").replace("`", "'")
         if invalid := re.fullmatch(r"Invalid enum value '(.*)'", cause):
-            cause = f"{invalid[1]!r} is not allowed{_choices(kind, setting, invalid[1])}"
+            choices = _choices(kind, setting)
+            cause = f"{invalid[1]!r} is not allowed" + (f"; {suggest(invalid[1], choices)}" if choices else "")
+        elif setting.endswith("[...]") and "got 'object'" in cause:
+            cause += '; put "quotes" round a name that holds a dot'
         raise InputError(file, cause, ": ".join(filter(None, (place, setting))) or None) from None
 
 
-def _choices(kind: type[msgspec.Struct], setting: str, given: str) -> str:
-    record = msgspec.inspect.type_info(kind)
-    assert isinstance(record, msgspec.inspect.StructType)
-    for field in record.fields:
+def _choices(kind: type[msgspec.Struct], setting: str) -> list[str]:
+    for field in _fields(kind):
         for option in getattr(field.type, "types", [field.type]):
             if field.encode_name == setting and isinstance(option, msgspec.inspect.LiteralType):
-                return "; " + suggest(given, map(str, option.values))
-    return ""
+                return [value for value in option.values if isinstance(value, str)]
+    return []
+
+
+@cache
+def _fields(kind: type) -> tuple[msgspec.inspect.Field, ...]:
+    record = msgspec.inspect.type_info(kind)
+    assert isinstance(record, msgspec.inspect.StructType)
+    return record.fields

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from sinkbench.formats.text import source_lines
 from sinkbench.model.errors import InputError
-from sinkbench.model.paths import clean_path
+from sinkbench.model.paths import clean_path, names_whole_path, paths_agree
 from sinkbench.model.records import Finding, Location
 from sinkbench.study.records import Excerpts
 
@@ -24,7 +24,7 @@ class FileNames:
         self._files = set(files)
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for file in files:
-            self._by_name[file.rpartition("/")[2]].append(file)
+            self._by_name[file.rpartition("/")[2].lower()].append(file)
         self._settled: dict[str, str | None] = {}
 
     def settle(self, findings: Sequence[Finding]) -> tuple[list[Finding], int]:
@@ -35,10 +35,10 @@ class FileNames:
         for finding in findings:
             names = [self._name(location.file) for location in finding.locations]
             unknown += bool(names) and not any(names)
-            locations = tuple(
-                replace(old, file=new or old.file) for old, new in zip(finding.locations, names, strict=True)
-            )
-            settled.append(replace(finding, locations=locations))
+            pairs = list(zip(finding.locations, names, strict=True))
+            if any(new and new != old.file for old, new in pairs):
+                finding = replace(finding, locations=tuple(replace(old, file=new or old.file) for old, new in pairs))
+            settled.append(finding)
         return settled, unknown
 
     def _name(self, path: str) -> str | None:
@@ -49,13 +49,22 @@ class FileNames:
         return self._settled[path]
 
     def _search(self, path: str) -> str | None:
-        namesakes = self._by_name.get(path.rpartition("/")[2], [])
-        # Under further leading folders, the longest fit is the file. A shortened path must fit one file only.
-        within = [file for file in namesakes if path == file or path.endswith("/" + file)]
-        shortened = [file for file in namesakes if file.endswith("/" + path)]
-        if path in within or (within and not shortened):
-            return max(within, key=len)
-        return shortened[0] if len(shortened) == 1 else None
+        namesakes = self._by_name.get(path.rpartition("/")[2].lower(), [])
+        if any(paths_agree(path, file) for file in namesakes):
+            return _best_fit(path, namesakes)
+        # A tool on Windows or macOS may change a path's letter case.
+        fit = _best_fit(path.lower(), [file.lower() for file in namesakes])
+        spellings = [file for file in namesakes if file.lower() == fit]
+        return spellings[0] if len(spellings) == 1 else None
+
+
+def _best_fit(path: str, files: list[str]) -> str | None:
+    """Under further leading folders, the longest fit is the file. A shortened path must fit one file only."""
+    within = [file for file in files if names_whole_path(path, file)]
+    shortened = [file for file in files if file.endswith("/" + path)]
+    if path in within or (within and not shortened):
+        return max(within, key=len)
+    return shortened[0] if len(shortened) == 1 else None
 
 
 def excerpts_at(locations: Iterable[Location], root: Path, files: Collection[str], context: int = 0) -> Excerpts:

@@ -5,21 +5,28 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
+from sinkbench.corpus.fetch import KNOWN_CORPORA, fetch_known
+from sinkbench.corpus.load import bundled_corpus
+from sinkbench.formats.classify import layered_overrides
+from sinkbench.formats.fields import fold
 from sinkbench.formats.settings import as_record, read_toml, spelt_as
-from sinkbench.model.classes import CLASSES
-from sinkbench.model.errors import InputError, SinkbenchError, suggest
+from sinkbench.model.classes import CLASSES, canonical
+from sinkbench.model.errors import InputError, SinkbenchError, suggest, warn
+from sinkbench.model.languages import _SUFFIXES as _LANGUAGES
 from sinkbench.model.languages import language_named
 from sinkbench.scanners.configuration import MAIN_ARM, Configuration, Count
-from sinkbench.scanners.registry import adapter_type
+from sinkbench.scanners.registry import BUILT_IN, adapter_type
 from sinkbench.study.records import DEFAULT_SEED, Subset
 
 PRESETS = Path(__file__).with_name("presets")
 _IDENTIFIER = re.compile(r"[A-Za-z0-9][A-Za-z0-9._+@-]{0,99}")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _COMMON = [name for name in Configuration.__struct_fields__ if name != "options"]
 
 
@@ -29,7 +36,7 @@ class _Top(Struct, frozen=True):
     corpus: str | None = None
     applications: list[str] = []
     repeats: Count = 1
-    seed: int = DEFAULT_SEED
+    seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] = DEFAULT_SEED
     disclosures: list[str] = []
     classes: dict[str, str] = {}
     subsets: dict[str, dict[str, Any]] = {}
@@ -46,6 +53,16 @@ class StudyFile:
     subsets: dict[str, Subset] = field(default_factory=dict)
     classes: dict[str, str] = field(default_factory=dict)
     folder: Path = Path()
+    repeats: int = 1
+    stated_metrics: frozenset[str] = frozenset()
+    """The configurations that state their metric, where the others take their adapter's."""
+
+    def corpus_folder(self) -> Path:
+        """A known corpus is fetched, unless a folder of its name stands beside the file."""
+        if self.corpus is None:
+            return bundled_corpus()
+        folder = self.folder / Path(self.corpus).expanduser()
+        return fetch_known(self.corpus) if self.corpus in KNOWN_CORPORA and not folder.is_dir() else folder
 
 
 def locate_study_file(given: str) -> Path:
@@ -59,28 +76,54 @@ def locate_study_file(given: str) -> Path:
 
 
 def read_study_file(path: Path, default_adapter: str | None = None) -> StudyFile:
-    top = as_record(read_toml(path), _Top, path)
-    check_classes(top.classes, path, "classes")
+    document = read_toml(path)
+    _refuse_control_characters(document, path)
+    top = as_record(document, _Top, path)
+    classes = _classes(top.classes, path, "classes")
     folder = path.resolve().parent
-    defaults = {"repeats": top.repeats, "classes": top.classes}
+    defaults = {"repeats": top.repeats, "classes": classes}
     configurations = [
         _configuration(_with_adapter(settings, default_adapter), defaults, folder, path, f"configurations[{index}]")
         for index, settings in enumerate(top.configurations)
     ]
     _check_together(configurations, path)
-    subsets = {name: as_record(settings, Subset, path, f"subsets.{name}") for name, settings in top.subsets.items()}
-    for name, subset in subsets.items():
-        check_classes({one: one for one in (*(subset.classes or ()), *subset.except_classes)}, path, f"subsets.{name}")
+    if top.corpus:
+        _expanded(top.corpus, path, "corpus")
+    stating = ("metric" in map(fold, settings) for settings in top.configurations)
     return StudyFile(
-        top.name or path.stem,
-        configurations,
-        top.corpus,
-        top.applications,
-        top.seed,
-        top.disclosures,
-        subsets,
-        top.classes,
-        folder,
+        name=top.name or path.stem,
+        configurations=configurations,
+        corpus=top.corpus,
+        applications=top.applications,
+        seed=top.seed,
+        disclosures=top.disclosures,
+        subsets={name: _subset(settings, path, f"subsets.{name}") for name, settings in top.subsets.items()},
+        classes=classes,
+        folder=folder,
+        repeats=top.repeats,
+        stated_metrics=frozenset(one.id for one, states in zip(configurations, stating, strict=True) if states),
+    )
+
+
+def _refuse_control_characters(value: object, file: Path, setting: str | None = None) -> None:
+    """In double quotes, the `\\b` of a Windows path is a backspace, and a NUL can reach no program."""
+    if isinstance(value, str) and (found := _CONTROL.search(value)):
+        cause = f"holds the control character {found[0]!r}; put text with a backslash in 'single quotes'"
+        raise InputError(file, cause, setting)
+    if isinstance(value, list):
+        for item in value:
+            _refuse_control_characters(item, file, setting)
+    if isinstance(value, dict):
+        for name, item in value.items():
+            _refuse_control_characters(item, file, name)
+
+
+def _subset(settings: dict[str, Any], file: Path, place: str) -> Subset:
+    subset = as_record(settings, Subset, file, place)
+    return replace(
+        subset,
+        classes=subset.classes and [_class(name, file, place) for name in subset.classes],
+        except_classes=[_class(name, file, place) for name in subset.except_classes],
     )
 
 
@@ -100,6 +143,32 @@ def check_classes(classes: Mapping[str, str], file: str | Path, place: str | Non
             raise InputError(file, f"unknown class {chosen!r}; {suggest(chosen, CLASSES)}", place)
 
 
+def _class(name: str, file: str | Path, place: str) -> str:
+    """`SQL Injection` and `sqli` are both `sql-injection`."""
+    chosen = canonical(name) if canonical(name) in CLASSES else name.lower() if name.lower() in CLASSES else name
+    check_classes({name: chosen}, file, place)
+    return chosen
+
+
+def _classes(classes: Mapping[str, str], file: str | Path, place: str) -> dict[str, str]:
+    return {rule: _class(name, file, place) for rule, name in classes.items()}
+
+
+def _expanded(path: str, file: str | Path, place: str) -> Path:
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise InputError(file, f"{path!r} starts with the home folder of a user who is not known", place) from None
+
+
+def _language(name: str, file: str | Path, place: str) -> str:
+    """A misspelt language would make every application unsupported, and so unmatched."""
+    language = language_named(name)
+    if language not in _LANGUAGES:
+        warn(f"{file}: {place}: Sinkbench knows no language {name!r}; {suggest(name, _LANGUAGES)}")
+    return language
+
+
 def check_identifier(identifier: str, file: str | Path, place: str | None = None) -> None:
     if not _IDENTIFIER.fullmatch(identifier):
         raise InputError(file, f"the id {identifier!r} may hold only letters, digits and . _ + @ -", place)
@@ -113,8 +182,10 @@ def _configuration(
         near = next((name for name in settings if suggest(name, ["adapter"]).startswith("did")), None)
         cause = f"unknown setting {near!r}; did you mean 'adapter'?" if near else "missing setting 'adapter'"
         raise InputError(file, cause, place)
+    adapter = str(lowered["adapter"])
+    adapter = adapter.lower() if adapter.lower() in BUILT_IN else adapter
     try:
-        kind = adapter_type(str(lowered["adapter"]))
+        kind = adapter_type(adapter)
     except SinkbenchError as error:
         raise InputError(file, str(error), place) from None
     own = list(kind.options_type.__struct_encode_fields__)
@@ -122,18 +193,23 @@ def _configuration(
     options = as_record({name: settings.pop(name) for name in own if name in settings}, kind.options_type, file, place)
     # Every option is frozen, defaults too: a later release may choose others.
     frozen = kind.anchor(msgspec.to_builtins(options), folder)
-    inherited = {"id": settings["adapter"], "metric": kind.metric, **defaults}
-    configuration = as_record({**inherited, **settings, "options": frozen}, Configuration, file, place)
+    inherited = {"id": adapter, "metric": kind.metric, **defaults}
+    settings = {**inherited, **settings, "adapter": adapter, "options": frozen}
+    configuration = as_record(settings, Configuration, file, place)
     check_identifier(configuration.id, file, place)
-    check_classes(configuration.classes, file, f"{place}: classes")
+    if configuration.timeout == float("inf"):
+        raise InputError(file, "must be a number of seconds; leave it out for the default", f"{place}: timeout")
     if assigned := next((name for name in configuration.env if not name.isidentifier()), None):
         cause = f"{assigned.partition('=')[0]!r} must be a variable's name alone; its value comes from the environment"
         raise InputError(file, cause, f"{place}: env")
-    return msgspec.structs.replace(
+    return replace(
         configuration,
-        classes={**defaults.get("classes", {}), **configuration.classes},
-        languages=configuration.languages and [language_named(name) for name in configuration.languages],
-        mounts=[os.path.normpath(folder / Path(mount).expanduser()) for mount in configuration.mounts],
+        classes=layered_overrides(
+            _classes(configuration.classes, file, f"{place}: classes"), defaults.get("classes", {})
+        ),
+        arm=MAIN_ARM if configuration.arm.lower() == MAIN_ARM else configuration.arm,
+        languages=configuration.languages and [_language(name, file, place) for name in configuration.languages],
+        mounts=[os.path.normpath(folder / _expanded(mount, file, place)) for mount in configuration.mounts],
     )
 
 

@@ -7,49 +7,64 @@ from typing import Any
 import msgspec
 
 from sinkbench.formats.class_tables import ToolTable, table_for
-from sinkbench.formats.fields import fold
-from sinkbench.formats.reading import Reading
+from sinkbench.formats.fields import fold, folded
+from sinkbench.formats.reading import MAX_LOCATIONS, MAX_MESSAGE, Reading
 from sinkbench.formats.sarif.places import Places
 from sinkbench.formats.sarif.rules import Rules
-from sinkbench.formats.sarif.schema import Component, Log, Node, Result, Run, text_of
+from sinkbench.formats.sarif.schema import Component, Log, Node, Notification, Result, Run, text_of
 from sinkbench.model.errors import InputError
+from sinkbench.model.records import Finding
 
 _DECODER = msgspec.json.Decoder(Log, strict=False)
 _FREE_FORM = ("properties", "originalUriBaseIds", "messageStrings")
+# The parts of a run that may stand in other files, and without which its results would be misread.
+_NEEDED_PARTS = ("results", "artifacts", "threadFlowLocations", "driver", "extensions", "invocations")
 
 
-def decode_clean_sarif(data: bytes) -> Log | None:
-    """The fast path, for a file that is SARIF and plain JSON throughout."""
+def decode_clean_sarif(data: bytes | memoryview | str) -> Log | None:
+    """The fast path, for a file that is SARIF and plain JSON throughout, and spells its names as the standard does."""
     try:
-        return _DECODER.decode(data)
+        log = _DECODER.decode(data)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         return None
+    # In `snake_case` or lower case, `runs` and `results` are unchanged, and all that they hold would be skipped.
+    places = (place for run in log.runs or () for result in run.results or () for place in result.locations or ())
+    return log if any(place.physical_location for place in places) else None
 
 
 def is_sarif(document: Any) -> bool:
     if not isinstance(document, dict):
         return False
-    return "runs" in map(fold, document) or "sarif" in str(document.get("$schema", "")).lower()
+    fields = folded(document)
+    return isinstance(fields.get("runs", 0), list | None) or "sarif" in str(fields.get("schema", "")).lower()
 
 
 def read_sarif_document(document: dict[str, Any], reading: Reading) -> None:
+    document = _respelt(document)
+    if str(document.get("version")).startswith("1."):
+        raise _other_version(document["version"], reading)
     try:
-        log = msgspec.convert(document if "runs" in document else _respelt(document), Log, strict=False)
-    except msgspec.ValidationError as error:
+        log = _DECODER.decode(msgspec.json.encode(document))
+    except msgspec.DecodeError as error:
         cause, _, place = str(error).partition(" - at `$.")
         raise InputError(reading.name, f"is not valid SARIF: {cause}", place.rstrip("`") or None) from None
     read_sarif(log, reading)
 
 
 def read_sarif(log: Log, reading: Reading) -> None:
-    if str(log.version).startswith("1."):
-        raise InputError(reading.name, f"is SARIF {log.version}, and only 2.1.0 is read; export that version")
     if not log.runs:
         raise reading.failure("the log holds no run")
     failures = [failure for number, run in enumerate(log.runs) for failure in _read_run(run, number, reading)]
     if failures and not reading.findings:
         raise reading.failure(failures[0])
     reading.problems += failures
+    # The drafts of 2.0 name a result's file in another way.
+    if str(log.version).startswith("2.0") and reading.findings and not any(one.locations for one in reading.findings):
+        raise _other_version(log.version, reading)
+
+
+def _other_version(version: object, reading: Reading) -> InputError:
+    return InputError(reading.name, f"is SARIF {_brief(str(version))}, and only 2.1.0 is read; export that version")
 
 
 def _read_run(run: Run, number: int, reading: Reading) -> Iterator[str]:
@@ -60,36 +75,49 @@ def _read_run(run: Run, number: int, reading: Reading) -> Iterator[str]:
     table = table_for(driver.name)
     places, rules = Places(run, table), Rules(run, table)
     yield from _invocation_faults(run, table, places, reading)
-    if (run.external_property_file_references or {}).get("results"):
-        raise InputError(reading.name, "keeps results in other files; export one self-contained log", f"runs[{number}]")
+    if part := next(filter((run.external_property_file_references or {}).get, _NEEDED_PARTS), None):
+        cause = f"keeps its {part} in other files; export one self-contained log"
+        raise InputError(reading.name, cause, f"runs[{number}]")
     if run.results is None:
         yield f"runs[{number}] has no results list"
+    reading.expect(len(run.results or ()))
     for position, result in enumerate(run.results or ()):
         evidence, message = rules.describe(result)
         if evidence.rule in table.fatal_rules:
             yield f"{evidence.rule}: {_brief(message)}"
         elif evidence.rule in table.incomplete_rules:
-            files = filter(None, map(places.file_of, result.locations or ()))
+            files = list(filter(None, map(places.file_of, result.locations or ())))
+            reading.unread_files.update(files)
             reading.problems.append(": ".join((*files, _brief(message))))
         elif reason := _reason_to_set_aside(result, table, reading.options.keep_suppressed):
             reading.set_aside[reason] += 1
         else:
-            place, unplaced = f"runs[{number}].results[{position}]", places.unplaced
-            locations = places.of(result)
-            if locations and places.unplaced > unplaced:
+            unplaced, locations = places.unplaced, places.of(result)
+            if places.unplaced == unplaced and 0 < len(locations) <= MAX_LOCATIONS:
+                kind, aliases, cwes = reading.labelling(evidence)
+                reading.findings.append(Finding(kind, locations, aliases, cwes, evidence.rule, message[:MAX_MESSAGE]))
+                continue
+            place = f"runs[{number}].results[{position}]"
+            if len(locations) > MAX_LOCATIONS:
+                raise reading.too_many_locations(place)
+            if locations:
                 reading.note("a location or flow step without a file and line was passed over", place)
-            reading.add(evidence, locations, message, place)
+            file = None if locations else next(filter(None, map(places.file_of, result.locations or ())), None)
+            reading.add(evidence, locations, message, place, file)
 
 
 def _invocation_faults(run: Run, table: ToolTable, places: Places, reading: Reading) -> Iterator[str]:
+    levels = _default_levels(run)
     for invocation in run.invocations or ():
+        if invocation.process_start_failure_message:
+            yield _brief(invocation.process_start_failure_message)
         notices = (
             *(invocation.tool_execution_notifications or ()),
             *(invocation.tool_configuration_notifications or ()),
         )
         explained = False
         for notice in notices:
-            level = (notice.level or "warning").lower()
+            level = _level_of(notice, levels)
             if level not in ("error", "warning"):
                 continue
             files = [file for place in notice.locations or () if (file := places.file_of(place))]
@@ -105,16 +133,26 @@ def _invocation_faults(run: Run, table: ToolTable, places: Places, reading: Read
             yield "the tool says that its execution was not successful"
 
 
+def _default_levels(run: Run) -> dict[str, Any]:
+    components = filter(None, (run.tool.driver, *(run.tool.extensions or ())) if run.tool else ())
+    kinds = (kind for component in components for kind in component.notifications or ())
+    return {str(kind.id): (kind.default_configuration or {}).get("level") for kind in kinds}
+
+
+def _level_of(notice: Notification, defaults: dict[str, Any]) -> str:
+    return str(notice.level or (notice.descriptor and defaults.get(str(notice.descriptor.id))) or "warning").lower()
+
+
 def _reason_to_set_aside(result: Result, table: ToolTable, keep_suppressed: bool) -> str | None:
     if result.kind and result.kind.lower() != "fail":
-        return f"kind {result.kind}"
+        return f"kind {result.kind[:40]}"
     if result.baseline_state and result.baseline_state.lower() == "absent":
         return "absent since the baseline"
-    statuses = [(suppression.status or "accepted").lower() for suppression in result.suppressions or ()]
-    if "accepted" in statuses and not keep_suppressed:
-        return "suppressed"
-    category = (result.properties or {}).get("category")
-    if table.security_categories and category and category not in table.security_categories:
+    for suppression in () if keep_suppressed else result.suppressions or ():
+        if (suppression.status or "accepted").lower() == "accepted":
+            return "suppressed"
+    category = table.security_categories and (result.properties or {}).get("category")
+    if category and str(category).upper() not in table.security_categories:
         return "not a security result"
     return None
 
@@ -129,7 +167,7 @@ def _proper_names() -> dict[str, str]:
 
 
 def _respelt(value: Any, free_form: bool = False) -> Any:
-    """Serialisers in some languages write `Runs` and `StartLine`."""
+    """Serialisers in some languages write `Runs`, `StartLine` or `start_line`."""
     if isinstance(value, list):
         return [_respelt(item) for item in value]
     if not isinstance(value, dict):

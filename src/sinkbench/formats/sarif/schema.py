@@ -2,133 +2,140 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Raw, Struct
+
+_ABSENT = Raw(b"null")
 
 
-class Node(Struct, rename="camel", gc=False):
+class Node(Struct, rename="camel", frozen=True, gc=False):
     pass
 
 
-class Message(Node):
+class Message(Node, frozen=True):
     text: str | None = None
     id: str | None = None
     arguments: list[Any] | None = None
 
 
-class ArtifactLocation(Node):
+class ArtifactLocation(Node, frozen=True):
     uri: str | None = None
     uri_base_id: str | None = None
     index: int | None = None
 
 
-class Artifact(Node):
+class Artifact(Node, frozen=True):
     location: ArtifactLocation | None = None
 
 
-class Region(Node):
+class Region(Node, frozen=True):
     start_line: int | float | str | None = None
 
 
-class PhysicalLocation(Node):
+class PhysicalLocation(Node, frozen=True):
     artifact_location: ArtifactLocation | None = None
     region: Region | None = None
 
 
-class Place(Node):
+class Place(Node, frozen=True):
     physical_location: PhysicalLocation | None = None
-    message: Message | str | None = None
+    message: Raw = _ABSENT
+    """Left as JSON: of the millions in a large log, only Semgrep's are ever read."""
 
 
-class Step(Node):
+class Step(Node, frozen=True):
     location: Place | None = None
     index: int | None = None
 
 
-class ThreadFlow(Node):
-    locations: list[Step] | None = None
+class ThreadFlow(Node, frozen=True):
+    locations: tuple[Step, ...] | None = None
 
 
-class CodeFlow(Node):
-    thread_flows: list[ThreadFlow] | None = None
+class CodeFlow(Node, frozen=True):
+    thread_flows: tuple[ThreadFlow, ...] | None = None
 
 
-class ComponentReference(Node):
+class ComponentReference(Node, frozen=True):
     name: str | None = None
     index: int | None = None
     guid: str | None = None
 
 
-class Reference(Node):
+class Reference(Node, frozen=True):
     id: str | int | None = None
     index: int | None = None
     guid: str | None = None
     tool_component: ComponentReference | None = None
 
 
-class Relationship(Node):
+class Relationship(Node, frozen=True):
     target: Reference | None = None
     kinds: list[str] | None = None
 
 
-class Descriptor(Node):
+class Descriptor(Node, frozen=True):
     """A rule, or a taxon."""
 
     id: str | int | None = None
     guid: str | None = None
     name: str | None = None
     short_description: Message | str | None = None
+    help_uri: str | None = None
     message_strings: dict[str, Message | str] | None = None
     default_configuration: dict[str, Any] | None = None
     relationships: list[Relationship] | None = None
     properties: dict[str, Any] | None = None
 
 
-class Component(Node):
+class Component(Node, frozen=True):
     name: str | None = None
     guid: str | None = None
     version: str | float | None = None
     semantic_version: str | None = None
     rules: list[Descriptor] | None = None
     taxa: list[Descriptor] | None = None
+    notifications: list[Descriptor] | None = None
+    supported_taxonomies: list[ComponentReference] | None = None
 
 
-class Tool(Node):
+class Tool(Node, frozen=True):
     driver: Component | None = None
     extensions: list[Component] | None = None
 
 
-class Suppression(Node):
+class Suppression(Node, frozen=True):
     status: str | None = None
 
 
-class Result(Node):
+class Result(Node, frozen=True):
     rule_id: str | int | None = None
     rule_index: int | None = None
     rule: Reference | None = None
     kind: str | None = None
     baseline_state: str | None = None
     message: Message | str | None = None
-    locations: list[Place] | None = None
-    code_flows: list[CodeFlow] | None = None
+    locations: tuple[Place, ...] | None = None
+    code_flows: tuple[CodeFlow, ...] | None = None
     suppressions: list[Suppression] | None = None
     taxa: list[Reference] | None = None
     properties: dict[str, Any] | None = None
 
 
-class Notification(Node):
+class Notification(Node, frozen=True):
     level: str | None = None
     message: Message | str | None = None
     descriptor: Reference | None = None
     locations: list[Place] | None = None
 
 
-class Invocation(Node):
+class Invocation(Node, frozen=True):
     execution_successful: bool | None = None
+    process_start_failure_message: str | None = None
     tool_execution_notifications: list[Notification] | None = None
     tool_configuration_notifications: list[Notification] | None = None
 
 
-class Run(Node):
+class Run(Node, frozen=True):
     tool: Tool | None = None
     results: list[Result] | None = None
     invocations: list[Invocation] | None = None
@@ -139,7 +146,7 @@ class Run(Node):
     external_property_file_references: dict[str, Any] | None = None
 
 
-class Log(Node):
+class Log(Node, frozen=True):
     runs: list[Run] | None
     version: str | float | None = None
 

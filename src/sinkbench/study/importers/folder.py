@@ -1,134 +1,182 @@
 """A folder of scanners' own output files: `<configuration>/<app>.<ext>`."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from sinkbench.corpus.load import bundled_corpus, load_corpus
+from sinkbench.corpus.load import application_folders, bundled_corpus, load_corpus
+from sinkbench.formats.class_tables import table_for
+from sinkbench.formats.classify import layered_overrides
 from sinkbench.formats.findings import read_output
 from sinkbench.formats.reading import FailedScanError, ReadOptions
 from sinkbench.formats.text import read_bytes
-from sinkbench.model.errors import InputError, suggest, warn
+from sinkbench.model.errors import InputError, warn
 from sinkbench.model.usage import Usage
-from sinkbench.scanners.configuration import Configuration
+from sinkbench.model.wording import listed
+from sinkbench.scanners.configuration import Configuration, Metric
 from sinkbench.scanners.interface import OUTPUT, Tool
+from sinkbench.scoring.doubts import is_single_location
 from sinkbench.study.importers.interface import Imported, ImportRequest, imported_configuration, new_manifest
+from sinkbench.study.importers.layout import USAGE_SHEET, run_files, side_file
 from sinkbench.study.importers.usage_sheet import read_usage_sheet
 from sinkbench.study.outcome import with_reading
 from sinkbench.study.records import Attempt, RunId
 from sinkbench.study.site import Result
 from sinkbench.study.source import excerpts_at
-from sinkbench.study.store import RAW
-from sinkbench.study.study_file import check_identifier
+from sinkbench.study.store import RAW, Store
+from sinkbench.study.study_file import StudyFile
 from sinkbench.study.subjects import Material, from_application
 
-USAGE_SHEET = "usage.csv"
-SETTINGS = "study.toml"
-_REPEAT = re.compile(r"(?:repeat|run|r)?[-_ ]?0*([1-9][0-9]{0,3})", re.IGNORECASE)
-_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
+METRICS: dict[str | None, Metric] = {"endpoint": "endpoint", "localized": "localized"}
 
 
-def read_folder(request: ImportRequest, described: Mapping[str, Configuration], applications: list[str]) -> Imported:
-    """`described` gives configurations their settings. `applications` limits the corpus, when it is not empty."""
-    corpus = load_corpus(request.corpus or bundled_corpus(), applications)
-    materials = {one.id: from_application(one, need_source=False) for one in corpus}
-    files = _run_files(request.source, list(materials))
-    sheet = next((path for path in _entries(request.source) if path.name.lower() == USAGE_SHEET), None)
+class _Read(NamedTuple):
+    result: Result
+    tool: str | None = None
+    used_overrides: frozenset[str] = frozenset()
+
+
+def read_folder(request: ImportRequest, settings: StudyFile, store: Store) -> Imported:
+    """`store` is the study that the results join. It need not exist yet."""
+    materials, files = _materials_and_files(request, settings, store)
+    sheet = side_file(request.source, USAGE_SHEET)
     usages = read_usage_sheet(sheet, files) if sheet else {}
-    configurations = {}
+    # Further files for a configuration that the study already has are read with its settings.
+    kept = {one.id: one for one in (store.manifest().configurations if store.exists else ())}
+    configurations, results, used = [], [], set[str]()
     for name in dict.fromkeys(run.configuration for run in files):
-        own = described.get(name) or imported_configuration(name, "endpoint")
-        repeats = max(own.repeats, *(run.repeat for run in files if run.configuration == name))
-        configurations[name] = replace(own, repeats=repeats, classes={**request.classes, **own.classes})
-    results = [
-        _result(run, path, configurations[run.configuration], materials[run.application], usages.get(run, Usage()))
-        for run, path in files.items()
-    ]
-    results += _unsupported(configurations, materials, files)
+        own = {run: path for run, path in files.items() if run.configuration == name}
+        if name in kept and kept[name].adapter != "import":
+            raise InputError(request.source / name, f"{store.folder} already ran a scanner of that name; rename it")
+        one = _configuration(name, max(run.repeat for run in own), kept.get(name), request, settings)
+        reads = [_read(run, path, one, materials[run.application], usages.get(run)) for run, path in own.items()]
+        stated = METRICS.get(request.rule) or (one.metric if name in settings.stated_metrics else None)
+        configurations.append(replace(one, metric=stated or _metric(name, reads, kept.get(name), store)))
+        results += [read.result for read in reads]
+        results += (result for result in _unsupported(one, materials, own) if not store.attempts(result.attempt.run))
+        used.update(*(read.used_overrides for read in reads))
+    given = {*request.classes, *settings.classes, *(rule for one in settings.configurations for rule in one.classes)}
+    if unused := sorted(given - used):
+        warn(
+            f"no finding has the rule, label or CWE {listed(map(repr, unused), joiner='or')}, so its class was not used"
+        )
     subjects = [material.subject for material in materials.values()]
-    manifest = new_manifest(request.source, list(configurations.values()), subjects)
+    manifest = new_manifest(request.source, configurations, subjects)
     return Imported(manifest, results, {name: material.source for name, material in materials.items()})
 
 
-def _entries(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if path.name[0] != "." and path.name.lower() not in _CLUTTER)
+def _materials_and_files(
+    request: ImportRequest, settings: StudyFile, store: Store
+) -> tuple[dict[str, Material], dict[RunId, Path]]:
+    """A study keeps its applications, and gains only those that have results: any other would be a missing run."""
+    frozen = {one.id: one for one in store.manifest().applications} if store.exists else {}
+    corpus = request.corpus or settings.corpus_folder()
+    if frozen and corpus == bundled_corpus() and frozen.keys() - {one.name for one in application_folders(corpus)}:
+        materials = {name: Material(subject, store.source(name)) for name, subject in frozen.items()}
+        return materials, run_files(request.source, list(materials))
+    applications = load_corpus(corpus, settings.applications)
+    files = run_files(request.source, [one.id for one in applications])
+    if frozen:
+        joining = {run.application for run in files} - frozen.keys()
+        applications = [one for one in applications if one.id in frozen or one.id in joining]
+        if joining:
+            warn(f"{store.folder} gains {listed(sorted(joining))}; a configuration with no run there is incomplete")
+    materials = {one.id: from_application(one, need_source=False) for one in applications}
+    if sourceless := [name for name, material in materials.items() if not material.source.files]:
+        warn(f"{corpus} has no project/ folder for {listed(sourceless, 4)}, so reported paths cannot be checked")
+    return materials, files
 
 
-def _run_files(source: Path, applications: list[str]) -> dict[RunId, Path]:
-    files: dict[RunId, Path] = {}
-    for entry in _entries(source):
-        if not entry.is_dir():
-            if entry.name.lower() not in (USAGE_SHEET, SETTINGS):
-                warn(f"{entry}: passed over; results belong in a folder named after their configuration")
-            continue
-        for path, application, repeat in _named_files(entry, applications):
-            check_identifier(entry.name, entry)
-            run = RunId(entry.name, application, repeat)
-            if files.setdefault(run, path) != path:
-                advice = f"keep one, or name a repeat as {application}.2{path.suffix}"
-                raise InputError(path, f"and {files[run]} are both {run}; {advice}")
-    if not files:
-        example = f"<configuration>/{applications[0]}.sarif"
-        raise InputError(source, f"holds no results for this corpus; name each file like {example}, and see --corpus")
-    return files
+def _configuration(
+    name: str, repeats: int, kept: Configuration | None, request: ImportRequest, settings: StudyFile
+) -> Configuration:
+    described = next((one for one in settings.configurations if one.id == name), None)
+    one = described or kept or imported_configuration(name, "endpoint", settings.repeats)
+    classes = layered_overrides(request.classes, (described or settings).classes, kept.classes if kept else {})
+    return replace(one, repeats=max(one.repeats, repeats), classes=classes)
 
 
-def _named_files(folder: Path, applications: list[str], repeat: int | None = None) -> Iterator[tuple[Path, str, int]]:
-    """A repeat is `<app>.2.sarif`, or `repeat-2/<app>.sarif`."""
-    for path in _entries(folder):
-        if path.is_dir() and repeat is None and (number := _REPEAT.fullmatch(path.name)):
-            yield from _named_files(path, applications, int(number[1]))
-            continue
-        fits = [name for name in applications if f"{path.name}.".lower().startswith(f"{name.lower()}.")]
-        if path.is_dir() or not fits:
-            hint = suggest(path.name.partition(".")[0], applications)
-            warn(f"{path}: passed over, as it is not a file named after an application; {hint[:200]}")
-            continue
-        application = max(fits, key=lambda name: (len(name), path.name.startswith(name)))
-        number = _REPEAT.fullmatch(path.name[len(application) + 1 :].partition(".")[0])
-        yield path, application, repeat or (int(number[1]) if number else 1)
+def _metric(name: str, reads: Sequence[_Read], kept: Configuration | None, store: Store) -> Metric:
+    """Where the user states none. The endpoint rule would rank a tool without flows last, whatever it found."""
+    findings = [finding for read in reads for finding in read.result.attempt.findings or ()]
+    without_flows = not all(table_for(read.tool).reports_flows for read in reads) or (
+        any(finding.locations for finding in findings) and all(map(is_single_location, findings))
+    )
+    if kept and (kept.metric == "localized" or not without_flows or holds_findings(store, kept.id)):
+        return kept.metric
+    if without_flows:
+        advice = 'to rank it by the endpoint rule, give it metric = "endpoint" in a study file, or use --rule endpoint'
+        warn(f"{name} reports no source-to-sink flows, so its metric is localized; {advice}")
+    return "localized" if without_flows else "endpoint"
 
 
-def _result(run: RunId, path: Path, configuration: Configuration, material: Material, stated: Usage) -> Result:
+def holds_findings(store: Store, configuration: str) -> bool:
+    """Until it does, nothing has been credited, and a configuration's metric is still open."""
+    attempts = (one for one in store.load().attempts if one.run.configuration == configuration)
+    return any(attempt.findings or attempt.credited is not None for attempt in attempts)
+
+
+def _read(run: RunId, path: Path, configuration: Configuration, material: Material, stated: Usage | None) -> _Read:
     """A file that cannot be read is a failed run, which a mended file can later replace."""
     data, declared = read_bytes(path), configuration.options.get("version")
     attempt = Attempt(run=run, number=1, state="failed", tool=Tool(declared, "declared") if declared else Tool())
+    raw = {f"{RAW}/{OUTPUT}": data}
     try:
         reading = read_output(data, path.name, ReadOptions(overrides=configuration.classes))
     except InputError as error:
         warn(f"{path.parent}/{error}")
-        seen = error.usage if isinstance(error, FailedScanError) else None
-        attempt = replace(attempt, cause=str(error), fault="lasting")
-    else:
-        for note in reading.notes:
-            warn(f"{path}: {note}")
-        seen, attempt = reading.usage, with_reading(attempt, reading, material.source.files)
-        if reading.version and not declared:
-            attempt = replace(attempt, tool=Tool(reading.version, "observed"))
-    seen = seen or Usage()
-    usage = Usage(
-        seen.seconds if stated.seconds is None else stated.seconds,
-        seen.cost_usd if stated.cost_usd is None else stated.cost_usd,
-        seen.tokens,
-        metered=not configuration.options.get("free"),
+        usage = _usage(stated, error.usage if isinstance(error, FailedScanError) else None, configuration)
+        return _Read(Result(replace(attempt, cause=str(error), fault="lasting", usage=usage), raw))
+    attempt = replace(
+        with_reading(attempt, reading, material.source.files), usage=_usage(stated, reading.usage, configuration)
     )
+    if reading.version and not declared:
+        attempt = replace(attempt, tool=Tool(reading.version, "observed"))
+    for line in reading.warnings if attempt.scored else [f"the scan failed: {attempt.cause}"]:
+        warn(f"{path}: {line}")
+    _warn_of_unknown_paths(attempt, path, material)
     locations = (location for finding in attempt.findings or () for location in finding.locations)
     excerpts = excerpts_at(locations, material.tree.root, material.source.files) if material.tree else {}
-    return Result(replace(attempt, usage=usage), {f"{RAW}/{OUTPUT}": data}, excerpts)
+    return _Read(Result(attempt, raw, excerpts), reading.tool, frozenset(reading.used_overrides))
+
+
+def _usage(stated: Usage | None, seen: Usage | None, configuration: Configuration) -> Usage:
+    """The usage sheet outranks what a tool says of itself."""
+    usage = overlaid(seen or Usage(), stated or Usage())
+    return replace(usage, metered=not configuration.options.get("free"))
+
+
+def overlaid(under: Usage, over: Usage) -> Usage:
+    return Usage(
+        under.seconds if over.seconds is None else over.seconds,
+        under.cost_usd if over.cost_usd is None else over.cost_usd,
+        over.tokens or under.tokens,
+        over.metered,
+    )
+
+
+def _warn_of_unknown_paths(attempt: Attempt, path: Path, material: Material) -> None:
+    """One misnamed file hides in a configuration's totals."""
+    findings, known = attempt.findings or [], set(material.source.files)
+    if attempt.unknown_paths * 2 > len(findings):
+        example = next(one.file for finding in findings for one in finding.locations if one.file not in known)
+        warn(
+            f"{path}: {attempt.unknown_paths} of its {len(findings)} findings name no file of "
+            f"{attempt.run.application}, such as {example[:200]!r}; is it the scan of another application?"
+        )
 
 
 def _unsupported(
-    configurations: Mapping[str, Configuration], materials: Mapping[str, Material], files: Mapping[RunId, Path]
+    one: Configuration, materials: Mapping[str, Material], files: Mapping[RunId, Path]
 ) -> Iterator[Result]:
     """A configuration that states its languages needs no file for an application in another."""
-    for one in configurations.values():
-        usage = Usage(metered=not one.options.get("free"))
-        for name, material in materials.items():
-            languages = material.subject.languages
-            if one.languages and languages and set(one.languages).isdisjoint(languages):
-                cause = f"it covers no {' or '.join(languages)}"
-                runs = (run for at in range(one.repeats) if (run := RunId(one.id, name, at + 1)) not in files)
-                for run in runs:
-                    yield Result(Attempt(run=run, number=1, state="unsupported", cause=cause, usage=usage))
+    usage = _usage(None, None, one)
+    for name, material in materials.items():
+        languages = material.subject.languages
+        if one.languages and languages and set(one.languages).isdisjoint(languages):
+            cause = f"it covers no {' or '.join(languages)}"
+            runs = (run for at in range(one.repeats) if (run := RunId(one.id, name, at + 1)) not in files)
+            for run in runs:
+                yield Result(Attempt(run=run, number=1, state="unsupported", cause=cause, usage=usage))

@@ -7,11 +7,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from sinkbench.corpus.load import load_corpus
-from sinkbench.formats.delimited import Row, parse_table
+from sinkbench.formats.delimited import Row, is_footer, parse_table
 from sinkbench.formats.fields import fold
 from sinkbench.model.errors import InputError, warn
 from sinkbench.model.records import Key, Vulnerability
-from sinkbench.scanners.configuration import Metric
+from sinkbench.scanners.configuration import Configuration, Metric
 from sinkbench.study.importers.interface import (
     PUBLISHED_SUBSETS,
     Imported,
@@ -38,19 +38,30 @@ def read_matrix(text: str, request: ImportRequest) -> Imported | None:
     if table is None:
         return None
     rows: dict[str, list[Row]] = defaultdict(list)
+    seen = set()
     for row in table.rows:
+        if is_footer(row) and not row.cells.get("class"):
+            warn(f"{file}: {row.place}: passed over, as it is not a vulnerability")
+            continue
         if blank := [name for name in ("vulnid", "app", "class") if not row.cells.get(name)]:
             raise InputError(file, f"has no value for {blank[0].replace('vulnid', 'vuln_id')}", row.place)
-        if any(other.cells["vulnid"] == row.cells["vulnid"] for other in rows[row.cells["app"]]):
+        if (row.cells["app"], row.cells["vulnid"]) in seen:
             raise InputError(file, f"lists {row.cells['vulnid']} twice", row.place)
+        seen.add((row.cells["app"], row.cells["vulnid"]))
         rows[row.cells["app"]].append(row)
+    spellings = {name.lower(): name for name in rows}
+    if other := next((name for name in rows if spellings[name.lower()] != name), None):
+        raise InputError(file, f"spells one application both {other!r} and {spellings[other.lower()]!r}")
     columns = [column for column in table.columns if fold(column) not in _DESCRIBING]
     if not rows or not columns:
         raise InputError(file, "needs a row for each vulnerability, and a column of credits for each configuration")
-    configurations, results = [], []
+    configurations: list[Configuration] = []
+    results = []
     for column in columns:
         identifier, mark = _METRIC_MARK.sub("", column), _METRIC_MARK.search(column)
         check_identifier(identifier, file, f"column {column!r}")
+        if any(one.id.lower() == identifier.lower() for one in configurations):
+            raise InputError(file, f"has two columns for {identifier!r}; give each configuration its own name")
         metric: Metric = "localized" if (mark[1].lower() if mark else request.rule) == "localized" else "endpoint"
         configurations.append(imported_configuration(identifier, metric))
         for name, own in rows.items():

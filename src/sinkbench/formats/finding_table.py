@@ -1,0 +1,48 @@
+"""Reads a CSV of findings, whose columns go by the names of the JSON fields."""
+
+from typing import Any
+
+from sinkbench.formats.delimited import Row, Table, is_footer
+from sinkbench.formats.fields import role_named
+from sinkbench.formats.finding_list import KIND_FIELDS, read_finding
+from sinkbench.formats.finding_places import PLACE_FIELDS
+from sinkbench.formats.reading import Reading
+from sinkbench.model.errors import InputError
+
+_ID_COLUMNS = ("findingid", "id", "finding")
+
+
+def is_findings_header(names: set[str]) -> bool:
+    return bool(names & KIND_FIELDS and names & PLACE_FIELDS)
+
+
+def read_finding_table(table: Table, reading: Reading) -> None:
+    rows = []
+    for row in table.rows:
+        if is_footer(row):
+            reading.note("a row of totals, or with a single value, was passed over", row.place)
+        else:
+            rows.append(row)
+    for group in _by_finding(rows, reading):
+        fields: dict[str, Any] = dict(group[0].cells)
+        if "role" in fields:
+            # A row's `type` is the finding's class, where a location's is its role.
+            fields["filesrelated"] = [{**row.cells, "type": None} for row in group]
+        read_finding(fields, reading, group[0].place)
+    if table.rows and not any(finding.locations for finding in reading.findings):
+        columns = ", ".join(table.columns)[:300]
+        raise InputError(reading.name, f"no row has a file and a line number; its columns are {columns}")
+
+
+def _by_finding(rows: list[Row], reading: Reading) -> list[list[Row]]:
+    """With a `role` column, a row is one location, and the rows with one id are one finding."""
+    if not any(role_named(row.cells.get("role")) == "source" for row in rows):
+        return [[Row(row.place, {name: cell for name, cell in row.cells.items() if name != "role"})] for row in rows]
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        identifier = next(filter(None, map(row.cells.get, _ID_COLUMNS)), None)
+        if identifier is None:
+            cause = "has a role and no id; add an id column that says which rows are one finding"
+            raise InputError(reading.name, cause, row.place)
+        groups.setdefault(identifier, []).append(Row(row.place, {"role": "", **row.cells}))
+    return list(groups.values())
