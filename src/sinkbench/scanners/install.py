@@ -1,9 +1,11 @@
 """Installs each tool into its own locked environment in the user's cache."""
 
 import hashlib
+import json
 import os
 import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from sinkbench.model.cache import cache_folder, make_once
@@ -71,14 +73,23 @@ def unpacked_wheel(name: str) -> Path:
     return make_once(tools_folder() / f"{name}-{short_hash(lock.read_bytes())}", make)
 
 
-def node_environment(name: str) -> Path:
+def node_environment(name: str, version: str | None = None, finish: Callable[[Path], None] | None = None) -> Path:
+    """The packages of a shipped lock file. Another `version` of its first package is locked when first installed.
+
+    No package's install script runs. `finish` does whatever else the installation needs, and may raise.
+    """
     npm = find_program("npm", f"installing {name}")
+    package, pinned = next(iter(json.loads((LOCKS / name / "package.json").read_bytes())["dependencies"].items()))
+    other = [] if version in (None, pinned) else [f"{package}@{version}"]
 
     def make(folder: Path) -> None:
         shutil.copytree(LOCKS / name, folder, dirs_exist_ok=True)
-        run_installer([npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"], folder)
+        action = ["install", "--save-exact", "--omit-lockfile-registry-resolved", *other] if other else ["ci"]
+        run_installer([npm, *action, "--ignore-scripts", "--no-audit", "--no-fund"], folder)
+        if finish:
+            finish(folder)
 
-    identity = short_hash(*(path.read_bytes() for path in sorted((LOCKS / name).iterdir())))
+    identity = short_hash(*(path.read_bytes() for path in sorted((LOCKS / name).iterdir())), *other)
     return make_once(tools_folder() / f"{name}-{identity}", make)
 
 

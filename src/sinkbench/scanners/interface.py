@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from sinkbench.formats.findings import read_output
 from sinkbench.formats.reading import Reading, ReadOptions
+from sinkbench.model.usage import Usage
 from sinkbench.sandbox.process import Exit
 from sinkbench.sandbox.workspace import Workspace
 from sinkbench.scanners.configuration import Configuration, Metric
@@ -60,11 +61,26 @@ class Session(Protocol):
     def variables(self) -> Mapping[str, str]:
         """The values of the variables that the configuration names."""
 
-    def run(self, command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> Exit:
-        """Run a command in the project's copy. It raises when a limit stops the command."""
+    def run(
+        self,
+        command: Sequence[str | Path],
+        environment: Mapping[str, str] | None = None,
+        *,
+        stdout: str | None = None,
+        stderr: str | None = None,
+        interrupt: bool = False,
+    ) -> Exit:
+        """Run a command in the project's copy. It raises when a limit stops the command.
+
+        `stdout` and `stderr` name raw files for those streams, which are kept even then. With `interrupt`, the
+        time-out sends Ctrl-C first, and leaves the command a few seconds for its last words.
+        """
 
     def written(self, name: str) -> bytes | None:
         """A plain file that the scanner left in the output folder."""
+
+    def left_at_home(self, pattern: str) -> list[bytes]:
+        """The plain files in the scanner's home folder that match a glob pattern, in the order of their names."""
 
     def keep(self, name: str, data: bytes | None) -> None:
         """Add a file to the attempt's raw output."""
@@ -125,6 +141,10 @@ class Adapter(ABC, Generic[Options]):
         if OUTPUT not in raw:
             raise Reading(OUTPUT).failure("it wrote no output")
         return read_output(raw[OUTPUT], OUTPUT, options)
+
+    def spent(self, raw: Raw) -> Usage | None:
+        """What an attempt that was stopped, or whose output cannot be read, is known to have cost."""
+        return None
 
     def fault(self, cause: str, exit_code: int | None) -> Fault:
         """A program that crashed may do better next time; one that ended well with bad output will not."""

@@ -15,6 +15,10 @@ BUILT_IN = {
     "skylos": "skylos.Skylos",
     "bandit": "bandit.Bandit",
     "eslint": "eslint.ESLint",
+    "snyk-code": "snyk_code.SnykCode",
+    "claude-code": "claude_code.ClaudeCode",
+    "codex-security": "codex_security.CodexSecurity",
+    "deepsec": "deepsec.DeepSec",
     "command": "command.Command",
     "import": "imported.Imported",
 }

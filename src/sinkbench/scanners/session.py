@@ -1,13 +1,18 @@
 """One attempt's sandbox, as an adapter uses it."""
 
+import math
+import os
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
 
-from sinkbench.sandbox.interface import Backend, Job
+from sinkbench.sandbox.interface import SYSTEM_PATH, Backend, Job
 from sinkbench.sandbox.process import LOG_LIMIT, Exit, Stop, run_job
 from sinkbench.sandbox.workspace import Workspace
+
+_LAST_WORDS_SECONDS = 10
 
 
 class StoppedError(Exception):
@@ -39,23 +44,50 @@ class SandboxSession:
     def seconds(self) -> float:
         return sum(ended.seconds for ended in self.exits)
 
-    def run(self, command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> Exit:
+    def run(
+        self,
+        command: Sequence[str | Path],
+        environment: Mapping[str, str] | None = None,
+        *,
+        stdout: str | None = None,
+        stderr: str | None = None,
+        interrupt: bool = False,
+    ) -> Exit:
+        left = self.job.timeout - self.seconds
+        timer = shutil.which("timeout", path=os.pathsep.join(map(str, SYSTEM_PATH))) if interrupt and left > 1 else None
+        if timer:
+            command = [timer, "-s", "INT", str(math.ceil(left)), *command]
         job = replace(
             self.job,
             command=[str(part) for part in command],
-            timeout=self.job.timeout - self.seconds,
+            timeout=left + (_LAST_WORDS_SECONDS if timer else 0),
             environment={**self.variables, **(environment or {})},
         )
         ended = run_job(job, self.workspace, self.backend, self.cancel, self.output_limit)
         self.exits.append(ended)
+        if ended.stopped != "output-limit":
+            self.raw.update({name: data for name, data in ((stdout, ended.stdout), (stderr, ended.stderr)) if name})
         if ended.stopped:
             raise StoppedError(ended.stopped)
+        if timer and ended.code and ended.seconds >= left:
+            raise StoppedError("timeout")
         return ended
 
     def written(self, name: str) -> bytes | None:
-        path = self.workspace.written_file(self.workspace.output / name)
+        return self._plain_file(self.workspace.output / name)
+
+    def left_at_home(self, pattern: str) -> list[bytes]:
+        found, room = [], self.output_limit
+        for path in filter(self.workspace.written_file, sorted(self.workspace.home.glob(pattern))):
+            if (room := room - path.stat().st_size) < 0:
+                raise StoppedError("output-limit")
+            if (data := self._plain_file(path)) is not None:
+                found.append(data)
+        return found
+
+    def _plain_file(self, path: Path) -> bytes | None:
         try:
-            return path.read_bytes() if path else None
+            return path.read_bytes() if self.workspace.written_file(path) else None
         except PermissionError:
             return None
 
@@ -70,9 +102,9 @@ class SandboxSession:
         self.doubts_if_empty.append(cause)
 
     def logs(self) -> dict[str, bytes]:
-        """The end of each stream. Standard output that is kept as raw output is not stored twice."""
+        """The end of each stream. One that is kept as raw output is not stored twice."""
         stdout = b"".join(ended.stdout for ended in self.exits if ended.stdout not in self.raw.values())
-        stderr = b"".join(ended.stderr for ended in self.exits)
+        stderr = b"".join(ended.stderr for ended in self.exits if ended.stderr not in self.raw.values())
         return {
             name: b"[the start is cut off]\n" + data[-LOG_LIMIT:] if len(data) >= LOG_LIMIT else data
             for name, data in (("stdout.log", stdout), ("stderr.log", stderr))

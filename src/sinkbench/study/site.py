@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -31,6 +32,8 @@ from sinkbench.study.redaction import Redactor
 from sinkbench.study.secrecy import hidden_under, known_secrets
 from sinkbench.study.source import excerpts_at
 from sinkbench.study.store import RAW
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 @dataclass(frozen=True)
@@ -143,6 +146,8 @@ class Site:
             attempt = _judged(attempt, task, prepared.adapter, session, redactor)
         except StoppedError as stop:
             attempt = _stopped(attempt, task, session, stop)
+        if not attempt.scored and attempt.usage.cost_usd is None and (spent := prepared.adapter.spent(session.raw)):
+            attempt = replace(attempt, usage=replace(spent, metered=attempt.usage.metered))
         if attempt.state == "failed" and shutil.disk_usage(workspace.root).free < MEGABYTE:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(workspace.root.parent))
         refused = sorted({redactor.text(host) for ended in session.exits for host in ended.refused_hosts})
@@ -197,7 +202,8 @@ def _judged(
     if attempt.state != "failed":
         return attempt
     last = session.exits[-1] if session.exits else None
-    said = " ".join(redactor.data(last.stderr).decode(errors="replace").split())[-300:] if last else ""
+    log = _COLOUR.sub("", redactor.data(last.stderr).decode(errors="replace")) if last else ""
+    said = " ".join(log.split())[-300:]
     exited = (
         f"; it exited with code {last.code}" if last and last.code and "exited" not in (attempt.cause or "") else ""
     )

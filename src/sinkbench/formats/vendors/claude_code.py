@@ -1,5 +1,6 @@
 """Claude Code's `result` event, which ends its JSON and stream-JSON output."""
 
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct, field
@@ -8,6 +9,7 @@ from sinkbench.formats.embedded_json import embedded_documents
 from sinkbench.formats.finding_list import finding_list_in, read_finding_list
 from sinkbench.formats.reading import Reading
 from sinkbench.formats.vendors.shapes import AnthropicTokens, shaped, summed
+from sinkbench.formats.vendors.transcripts import Event
 from sinkbench.model.errors import InputError
 from sinkbench.model.usage import Usage
 
@@ -22,7 +24,7 @@ class _Result(Struct):
     structured_output: Any = None
     total_cost_usd: float | None = None
     # `usage` leaves out subagents.
-    model_usage: dict[str, AnthropicTokens] = field(name="modelUsage", default={})
+    model_usage: dict[str, dict[str, Any]] = field(name="modelUsage", default={})
 
 
 def recognises(document: Any) -> bool:
@@ -34,8 +36,7 @@ def recognises(document: Any) -> bool:
 def read(document: Any, reading: Reading) -> None:
     reading.tool = "Claude Code"
     result = shaped(document[-1] if isinstance(document, list) else document, _Result, reading)
-    seconds = None if result.duration_ms is None else result.duration_ms / 1000
-    reading.usage = Usage(seconds, result.total_cost_usd, summed(result.model_usage.values()))
+    reading.usage = _usage(result, reading)
     said = " ".join((result.result or "").split())[:200]
     if result.api_error_status:
         raise reading.failure(f"the model API answered HTTP {result.api_error_status}: {said}")
@@ -46,6 +47,33 @@ def read(document: Any, reading: Reading) -> None:
     if result.num_turns == 0:
         raise reading.failure(f"it ended without calling the model: {said or 'it gave no reason'}")
     read_finding_list(_answer(result, reading), reading)
+
+
+def read_transcript(events: list[Event], reading: Reading) -> None:
+    """A task left in the background can add results after the answer. Each counts the whole session's cost."""
+    results = [event for event in events if recognises(event)]
+    if not results:
+        raise reading.failure("the transcript ends without a result")
+    answers = [result for result in results if result.get("structured_output") is not None]
+    spent = {name: results[-1][name] for name in ("total_cost_usd", "modelUsage") if name in results[-1]}
+    read({**(answers or results)[-1], **spent}, reading)
+
+
+def usage_in(events: list[Event]) -> Usage | None:
+    """That of the last result."""
+    reading = Reading("transcript")
+    for event in filter(recognises, reversed(events)):
+        with suppress(InputError):
+            return _usage(shaped(event, _Result, reading), reading)
+    return None
+
+
+def _usage(result: _Result, reading: Reading) -> Usage:
+    seconds = None if result.duration_ms is None else result.duration_ms / 1000
+    # It prices a model that it does not know like its default one, and prints 0 where it counted nothing.
+    guessed = any(model.get("costBasis") == "unknown" for model in result.model_usage.values())
+    tokens = summed(shaped(result.model_usage, dict[str, AnthropicTokens], reading).values())
+    return Usage(seconds, None if guessed else result.total_cost_usd or None, tokens)
 
 
 def _answer(result: _Result, reading: Reading) -> list[Any]:

@@ -1,5 +1,6 @@
 """Codex Security's `--json` output, or its `findings.json` alone."""
 
+import re
 from typing import Any
 
 from msgspec import Struct, field
@@ -46,15 +47,21 @@ class _Coverage(Struct):
     deferred: list[Any] = []
 
 
-class _Counts(Struct):
+class CodexTokens(Struct):
     input_tokens: int = 0
     cached_input_tokens: int = 0
     cache_write_input_tokens: int = 0
     output_tokens: int = 0
 
+    @property
+    def tokens(self) -> Tokens:
+        """Its input count includes what the cache served and stored."""
+        fresh = max(self.input_tokens - self.cached_input_tokens - self.cache_write_input_tokens, 0)
+        return Tokens(fresh, self.output_tokens, self.cached_input_tokens, self.cache_write_input_tokens)
+
 
 class _Turn(Struct):
-    usage: _Counts | None = None
+    usage: CodexTokens | None = None
 
 
 class _Cost(Struct, rename="camel"):
@@ -100,15 +107,21 @@ def read(document: Any, reading: Reading) -> None:
         reading.add(evidence, located(spots, reading, place), finding.summary or finding.title, place)
 
 
+def running_usage(log: bytes) -> Usage | None:
+    """The last total that `--verbose` printed."""
+    totals = re.findall(rb"^codex-security: debug: cost\.updated (.*)\n", log, re.MULTILINE)
+    if not totals:
+        return None
+    numbers = {name.decode(): float(value) for name, value in re.findall(rb"(\w+)=(\d+\.?\d*(?:e-\d+)?)", totals[-1])}
+    counts = CodexTokens(*(int(numbers.get(name, 0)) for name in CodexTokens.__struct_fields__))
+    return Usage(cost_usd=numbers.get("estimated_usd") or None, tokens=counts.tokens)
+
+
 def _read_state(output: _Output, reading: Reading) -> None:
     counts = output.turn.usage if output.turn else None
-    tokens = None
-    if counts:
-        # Its input count includes what the cache served and stored.
-        cached = counts.cached_input_tokens + counts.cache_write_input_tokens
-        fresh = max(counts.input_tokens - cached, 0)
-        tokens = Tokens(fresh, counts.output_tokens, counts.cached_input_tokens, counts.cache_write_input_tokens)
-    reading.usage = Usage(cost_usd=output.cost.estimated_usd if output.cost else None, tokens=tokens)
+    if counts or output.cost or reading.usage is None:
+        cost = output.cost.estimated_usd if output.cost else None
+        reading.usage = Usage(cost_usd=cost or None, tokens=counts.tokens if counts else None)
     if output.manifest.scan.status != "completed":
         raise reading.failure(f"its status is {output.manifest.scan.status!r}")
     coverage = output.coverage or _Coverage("unknown")

@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from math import fsum
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert
+from msgspec.structs import astuple, replace
 
 from sinkbench.formats.classify import Evidence
-from sinkbench.formats.reading import Reading
+from sinkbench.formats.reading import FailedScanError, Reading
+from sinkbench.formats.vendors import claude_code
+from sinkbench.formats.vendors.codex_security import CodexTokens
 from sinkbench.formats.vendors.shapes import AnthropicTokens, located, shaped, summed
+from sinkbench.formats.vendors.transcripts import Event, blocks_in, part
 from sinkbench.model.errors import InputError
-from sinkbench.model.usage import Usage
+from sinkbench.model.usage import Tokens, Usage
 
 _SEVERITY_PREFIX = re.compile(r"^\[[A-Z_]+\]\s*")
+_NO_SHELL = re.compile(r"bwrap: (Can't mount|No permissions|Creating new namespace|Failed to|setting up)")
 
 
 class _Finding(Struct, rename="camel"):
@@ -27,7 +34,12 @@ class _Exported(Struct):
     title: str = ""
 
 
+class _Refusal(Struct):
+    refused: bool = False
+
+
 class _Analysis(Struct, rename="camel"):
+    refusal: _Refusal | None = None
     cost_usd: float | None = None
     usage: AnthropicTokens | None = None
 
@@ -54,10 +66,7 @@ def read(document: Any, reading: Reading) -> None:
     if "phase" in entries[0]:
         raise InputError(reading.name, "is a DeepSec run record, which holds no findings; give its `export` instead")
     if "analysisHistory" in entries[0]:
-        records = read_file_records(entries, reading)
-        for record in records:
-            for finding in record.findings:
-                _add(finding, record.file_path, finding.title, reading)
+        _add_recorded(read_file_records(entries, reading), reading)
     else:
         for exported in shaped(entries, list[_Exported], reading):
             _add(exported.metadata, exported.metadata.file_path, exported.title, reading)
@@ -78,7 +87,74 @@ def read_file_records(documents: Sequence[Any], reading: Reading) -> list[_FileR
     if unfinished and len(unfinished) == len(selected):
         raise reading.failure("the model analysed none of the selected files")
     reading.problems += [f"{file}: was selected, and not analysed" for file in unfinished]
+    for record in selected:
+        if any(analysis.refusal and analysis.refusal.refused for analysis in record.analysis_history):
+            reading.problems.append(f"{record.file_path}: the model says that it declined part of this batch")
     return records
+
+
+def read_run(records: Any, export: Any, events: list[Event], reading: Reading) -> None:
+    """A whole run: its file records, its export if it got that far, and its agent's transcripts."""
+    try:
+        files = read_file_records(records, reading)
+    except FailedScanError as error:
+        reading.usage = usage_in(events)
+        cause = ": ".join((error.cause.removeprefix("the scan failed: "), *_errors(events)[-1:]))
+        raise reading.failure(cause) from None
+    # The records leave out failed batches, subagents and follow-up requests. Only they can price Codex, though.
+    if (whole := usage_in(events)) and reading.usage:
+        reading.usage = (
+            whole if any(map(claude_code.recognises, events)) else replace(reading.usage, tokens=whole.tokens)
+        )
+    if not reading.selected_files:
+        reading.problems.append("its patterns selected no file, so the model saw nothing")
+    if any(_NO_SHELL.search(str(block.get("content"))) for block in blocks_in(events, "tool_result")):
+        reading.problems.append("its agent's own sandbox did not start, so the model could run no command")
+    if export is None:
+        _add_recorded(files, reading)
+        reading.problems += _errors(events)[-1:]
+    elif export != []:
+        if not recognises(export):
+            raise InputError(reading.name, "is not a DeepSec export")
+        read(export, reading)
+
+
+def usage_in(events: list[Event]) -> Usage | None:
+    """The sum over its agent's sessions. A session's counts grow when it is resumed, so its largest is its whole."""
+    sessions: dict[str, list[tuple[Tokens, float | None]]] = {}
+    thread = ""
+    for event in events:
+        thread = str(event.get("thread_id") or thread)
+        if (usage := claude_code.usage_in([event])) and usage.tokens:
+            sessions.setdefault(str(event.get("session_id")), []).append((usage.tokens, usage.cost_usd))
+        elif event.get("type") == "turn.completed":
+            with suppress(ValidationError):
+                sessions.setdefault(thread, []).append((convert(event.get("usage"), CodexTokens).tokens, None))
+    wholes = [max(counts, key=lambda count: count[0].total) for counts in sessions.values() if counts]
+    if not wholes:
+        return None
+    costs = [cost for _, cost in wholes if cost is not None]
+    tokens = Tokens(*map(sum, zip(*(astuple(tokens) for tokens, _ in wholes), strict=True)))
+    return Usage(cost_usd=fsum(costs) if len(costs) == len(wholes) else None, tokens=tokens)
+
+
+def _errors(events: list[Event]) -> list[str]:
+    """What the agent said went wrong. DeepSec's own log ends with advice instead."""
+    said = []
+    for event in events:
+        if claude_code.recognises(event) and event["is_error"]:
+            status = f"HTTP {event['api_error_status']}: " if event.get("api_error_status") else ""
+            turns = "it reached its turn limit" if event.get("subtype") == "error_max_turns" else None
+            said.append(f"{status}{turns or event.get('result') or event.get('subtype')}")
+        elif event.get("type") == "turn.failed":
+            said.append(str(part(event, "error", "message")))
+    return [" ".join(text.split())[:200] for text in said]
+
+
+def _add_recorded(records: list[_FileRecord], reading: Reading) -> None:
+    for record in records:
+        for finding in record.findings:
+            _add(finding, record.file_path, finding.title, reading)
 
 
 def _add(finding: _Finding, file: str, title: str, reading: Reading) -> None:
