@@ -82,8 +82,10 @@ def notice_links_are_clickable(app: Target) -> None:
 
 
 @proof("larder-3")
-def note_is_evaluated(app: Target) -> bool:
-    return app.marker in letter(app, "{{ '" + app.marker[::-1] + "' | reverse }}")
+def note_runs_as_python(app: Target) -> bool:
+    spot = app.spot()
+    letter(app, "{{ lipsum.__globals__.os.mkdir('" + str(spot) + "') }}")
+    return app.appears(spot)
 
 
 @feature("larder-3")
