@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from sinkbench.report.figures.canvas import Canvas
 
 FileFormat = Literal["svg", "pdf"]
-WIDTH = 5.4
+WIDTH = 5.1
 """Inches. Two fit side by side on a desktop, and one can still be read on a phone."""
 
 

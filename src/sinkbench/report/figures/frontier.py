@@ -151,7 +151,7 @@ def recall_ceiling(recalls: Sequence[float]) -> float:
 
 
 def recall_axis(axes: "Axes", ceiling: float) -> None:
-    parts = 5 if ceiling in (0.1, 1) else 4
+    parts = {0.1: 5, 0.6: 3, 1: 5}.get(ceiling, 4)
     ticks = [ceiling * step / parts for step in range(parts + 1)]
     axes.set_yticks(ticks, [f"{tick:.0%}" for tick in ticks])
     axes.set(ylim=(0, ceiling), ylabel="Macro recall")

@@ -66,7 +66,7 @@ def _draw_upset(canvas: "Canvas", overlap: Overlap, patterns: list[Pattern], col
     names = list(overlap.unique)
     sizes = [number(sum(one.count for one in overlap.patterns if name in one.configurations)) for name in names]
     size_room = max(map(canvas.measure, [*sizes, "All"])) + 0.2
-    narrowest = max(0.2, canvas.measure(str(patterns[0].count)) + 0.03)
+    narrowest = max(0.17, canvas.measure(str(patterns[0].count)) + 0.02)
     labels = canvas.labels(names, max(WIDTH - size_room - narrowest * len(patterns), 1.5))
     left = max(map(canvas.measure, labels)) + size_room
     width = min(WIDTH - left, 0.8 * len(patterns))

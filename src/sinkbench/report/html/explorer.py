@@ -17,7 +17,7 @@ _CONTEXT_LINES = 2
 STATES = {
     "matched": ("✓", "Matched"),
     "sometimes": ("½", "Matched in some repeats"),
-    "near": ("≈", "Missed, with a finding nearby"),
+    "near": ("≈", "Missed, with a related finding"),
     "missed": ("·", "Missed"),
     "uncovered": ("\N{EN DASH}", "Language not covered"),
     "unfinished": ("?", "No result"),
@@ -107,6 +107,7 @@ def _vulnerability(row: Row, results: Sequence[ConfigurationResult], code: _Code
             {
                 "state": state_of(cell),
                 "words": inert(cell.words),
+                "credited": cell.reason == "matched",
                 "finding": cell.finding and _finding(cell.finding, row.application, code),
             }
             for cell in cells

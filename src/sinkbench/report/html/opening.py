@@ -29,8 +29,15 @@ def facts(analysis: Analysis) -> list[str]:
 
 
 def answers(analysis: Analysis) -> list[Answer]:
-    """The summary has a paragraph for each ranking, which opens with its leader."""
-    return [_answer(said, at < len(analysis.rankings)) for at, said in enumerate(analysis.summary) if said]
+    """The summary has a paragraph for each ranking, which opens with its leader, and it ends with the cost.
+
+    Without a key its sentences grow more telling, so the last before the cost leads.
+    """
+    paragraphs, headlines = analysis.summary, len(analysis.rankings)
+    if not analysis.keyed:
+        *earlier, leading, cost = paragraphs
+        paragraphs, headlines = [" ".join((leading, *earlier)), cost], 1
+    return [_answer(said, at < headlines) for at, said in enumerate(paragraphs) if said]
 
 
 def _answer(said: str, has_headline: bool) -> Answer:

@@ -45,7 +45,7 @@ def _section(identifier: str, title: str, question: str, *parts: Part) -> list[S
 def result_sections(analysis: Analysis) -> list[Section]:
     """Those between the summary and the explorer."""
     reviewed = Part(tables=[*quality.reviewed(analysis), *quality.known_extras(analysis)])
-    combinations = quality.combinations(analysis)
+    combinations, shapes = quality.combinations(analysis), recall.shapes(analysis)
     # With several rules, each split gets a row of its own, in which the rules stand side by side.
     several = len(analysis.rankings) > 1
     heat_maps = groupby(grids.heat_maps(analysis), key=lambda grid: several and grid.name.partition("-")[0])
@@ -67,6 +67,7 @@ def result_sections(analysis: Analysis) -> list[Section]:
                 tables=scorecard.supplementary(analysis),
                 folded=breakdown.supplementary_subsets(analysis),
             ),
+            Part(tables=scorecard.corrected(analysis)),
         ),
         *_section("review", "Review", "Which findings turned out to be real?", reviewed),
         *_section(
@@ -74,7 +75,7 @@ def result_sections(analysis: Analysis) -> list[Section]:
             "Breakdown",
             "Where is each strong, and where is it blind?",
             *(Part(grids=list(alike)) for _, alike in heat_maps),
-            Part(charts=recall.shapes(analysis)),
+            Part(charts=shapes, folded=breakdown.by_group(analysis, "shape") if shapes else ()),
             Part(tables=breakdown.miss_reasons(analysis), folded=breakdown.outside_reasons(analysis)),
         ),
         *_section(

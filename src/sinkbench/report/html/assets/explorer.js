@@ -24,7 +24,7 @@ const OUTCOMES_OF_ONE = {
   "Matched by it alone": (cells, own) => found(own) && cells.every((cell) => cell === own || missed(cell)),
   Missed: (cells, own) => missed(own),
   "Missed, but matched by another": (cells, own) => missed(own) && cells.some(found),
-  "Missed, with a finding nearby": (cells, own) => own.state === "near",
+  "Missed, with a related finding": (cells, own) => own.state === "near",
 };
 
 function setUpFilters(details, rows, afterwards) {
@@ -100,7 +100,7 @@ function codeBlocks(details, places) {
       const roles = [...new Set(stretch.filter((place) => place.line === at).map((place) => place.role))];
       const ends = roles.filter(Boolean);
       const label = ends.join(" ") || (roles.length ? (places.length > 1 ? "step" : "here") : "");
-      const text = element("code", "", (known[at] ?? "").slice(indent));
+      const text = at in known ? element("code", "", known[at].slice(indent)) : element("i", "", "code not kept");
       const line = element("div", "line", element("span", "role", label), element("span", "at", at), text);
       if (roles.length) line.classList.add("marked", ...ends);
       line.classList.toggle("gap", at > previous + 1);
@@ -112,19 +112,17 @@ function codeBlocks(details, places) {
 }
 
 function flowOf(details, places, withoutPlaces) {
-  const lacking = places.some((place) => !(place.line in details.files[place.file]));
-  const remark = places.length ? lacking && "The study holds no code for the empty lines." : withoutPlaces;
-  return [...codeBlocks(details, places), ...(remark ? [element("p", "note", remark)] : [])];
+  return places.length ? codeBlocks(details, places) : [element("p", "note", withoutPlaces)];
 }
 
 function showCell(details, vulnerability, column) {
-  const { state, words, finding } = vulnerability.cells[column];
+  const { state, words, credited, finding } = vulnerability.cells[column];
   const { id, band } = details.configurations[column];
   [...byId("detail-tabs").children].forEach((tab, at) => tab.setAttribute("aria-pressed", at === column));
-  const verdict = element("strong", "", `${details.states[state]}: `);
-  byId("detail-reason").replaceChildren(element("small", "", `${id} · ${band}`), verdict, words);
+  const verdict = element("strong", "", `${details.states[state]}`);
+  byId("detail-reason").replaceChildren(element("small", "", `${id} · ${band}`), verdict, element("span", "", words));
   const side = byId("detail-finding");
-  side.replaceChildren(element("h4", "", found({ state }) ? "The scanner's finding" : "The nearest finding"));
+  side.replaceChildren(element("h4", "", credited ? "The credited finding" : "The nearest finding"));
   if (!finding) return side.append(element("p", "note", "There is none to show."));
   side.append(
     ...flowOf(details, finding.places, "It names no line."),
@@ -141,7 +139,8 @@ function openCell(details, vulnerability, buttons, column) {
   const reference = flowOf(details, vulnerability.places, "The study holds no locations for it.");
   byId("detail-reference").replaceChildren(element("h4", "", "The reference flow"), ...reference);
   const tabs = buttons.map((button, at) => {
-    const tab = element("button", "", element("span", button.className, button.textContent), details.configurations[at].id);
+    const sign = element("span", button.className, button.textContent);
+    const tab = element("button", "", sign, details.configurations[at].id);
     tab.addEventListener("click", () => showCell(details, vulnerability, at));
     return tab;
   });
@@ -149,7 +148,7 @@ function openCell(details, vulnerability, buttons, column) {
   showCell(details, vulnerability, column);
   byId("detail").showModal();
   byId("detail").scrollTop = 0;
-  tabs[column].scrollIntoView({ block: "nearest", inline: "center" });
+  tabs[column].scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function setUpExplorer(details) {

@@ -1,0 +1,183 @@
+"""Studies of every shape that the page and the figures have to hold, and what is true of the page of each."""
+
+import dataclasses
+import random
+import re
+from functools import cache
+
+import pytest
+from msgspec.structs import replace
+
+from sinkbench.analysis.analyse import analyse
+from sinkbench.model.records import Finding, Key, Location, Provenance, Vulnerability
+from sinkbench.model.usage import Tokens, Usage
+from sinkbench.report.html.page import render_html
+from sinkbench.study.records import Patched, Subject, Verdict
+from tests.support.studies import attempt, configuration, hit, study, subject
+
+HOSTILE = '</script></svg><img src=x onerror="alert(1)">{{7*7}} [red]\x1b[2J\u202e$\\frac{$ 漢字\ud800\uffff'
+HOSTILE_SHOWN = '</script></svg><img src=x onerror="alert(1)">{{7*7}} [red]\\x1b[2J\\u202e$\\frac{$ 漢字\\ud800'
+FREE = Usage(seconds=2, metered=False)
+
+
+def flaw(name, number, kind="xss", sink_file="app.py", **more):
+    """It lies where `hit(number)` points."""
+    start = 100 * number
+    places = (Location("app.py", start + 10, "source"), Location("app.py", start + 20))
+    return Vulnerability(name, kind, (*places, Location(sink_file, start + 30, "sink")), **more)
+
+
+def mixed():
+    """Two rules, an arm, a failure, an uncovered language, decoys, a patched run and each kind of cost."""
+    labelled = Provenance("model-seeded", "model-labelled")
+    shop = Key(
+        (
+            flaw("shop-0", 0, description="The name is echoed.", provenance=labelled),
+            flaw("shop-1", 1, "ssrf"),
+            flaw("shop-2", 2, sink_file="views.py"),
+        ),
+        decoys=(flaw("shop-safe", 5),),
+    )
+    subjects = [
+        Subject(
+            id="shop", key=shop, family="Python", model_family="acme", sha256="ab" * 32, patched=Patched("0", shop)
+        ),
+        subject("wiki", family="Go"),
+    ]
+    near = Finding("ssrf", (Location("app.py", 117, "source"), Location("app.py", 130, "sink")), message="It fetches.")
+    paid = Usage(seconds=60, cost_usd=1.5, tokens=Tokens(1000, 200))
+    configurations = [
+        configuration("agent", model_family="acme"),
+        *("free", "zero", "unpriced", "broken"),
+        configuration("linter", "localized"),
+        configuration("hinted", arm="hints", controls="free"),
+    ]
+    attempts = [
+        attempt("agent", "shop", [hit(0), near], usage=paid),
+        attempt("agent", "wiki", [hit(0), hit(1)], usage=paid),
+        attempt("agent", "shop", [hit(0)], patched=True, usage=paid),
+        attempt("free", "shop", [hit(0), hit(5)], usage=FREE),
+        attempt("free", "wiki", usage=FREE),
+        *(attempt("zero", name, [hit(1)], usage=Usage(seconds=9, cost_usd=0)) for name in ("shop", "wiki")),
+        *(attempt("unpriced", name) for name in ("shop", "wiki")),
+        attempt("broken", "shop", [hit(0)]),
+        attempt("broken", "wiki", state="failed", cause="it ran out of time"),
+        attempt("linter", "shop", [hit(0), near], usage=FREE),
+        attempt("linter", "wiki", state="unsupported"),
+        *(attempt("hinted", name, [hit(0), hit(1), hit(1, "ssrf")]) for name in ("shop", "wiki")),
+    ]
+    return study(configurations, subjects, attempts, disclosures=["The authors make free."])
+
+
+def crowded():
+    """Twenty configurations with long names, three repeats, and costs that span four orders of magnitude."""
+    chance, kinds = random.Random(1), ("xss", "ssrf", "sql-injection", "path-traversal")
+    names = [f"vendor-{number}-model-xhigh-security-review-with-tools" for number in range(20)]
+    subjects = [
+        Subject(
+            id=f"app-{at}",
+            family=("Go", "Python")[at % 2],
+            key=Key(tuple(flaw(f"app-{at}-{number}", number, kinds[number % 4]) for number in range(6))),
+        )
+        for at in range(10)
+    ]
+    attempts = [
+        attempt(
+            name,
+            one.id,
+            [hit(at, kinds[at % 4], chance.choice((0, 0, 0, 1, 4))) for at in range(6) if chance.random() < skill],
+            repeat,
+            usage=Usage(seconds=5 + 90 * skill * (number % 3), cost_usd=0.001 * 1.6 ** (number * 7 % 20)),
+        )
+        for number, name in enumerate(names)
+        for skill in [0.2 + number * 0.038]
+        for one in subjects
+        for repeat in (1, 2, 3)
+    ]
+    return study([configuration(name, repeats=3) for name in names], subjects, attempts)
+
+
+def hostile():
+    places = tuple(Location(HOSTILE, line, role) for line, role in ((1, "source"), (2, None), (3, "sink")))
+    flows = (Vulnerability(HOSTILE, HOSTILE, places, description=HOSTILE), flaw("plain", 0))
+    subjects = [Subject(id=HOSTILE, key=Key(flows), family=HOSTILE), subject("W" * 300)]
+    finding = Finding(HOSTILE, places, rule=HOSTILE, message=HOSTILE)
+    names = [HOSTILE, "x" * 150 + "a" + "x" * 150, "x" * 150 + "b" + "x" * 150]
+    attempts = [
+        attempt(name, one.id, [finding, hit(0)], state="partial", problems=[HOSTILE], usage=Usage(1, 1))
+        for name in names
+        for one in subjects
+    ]
+    return study(names, subjects, attempts, name=HOSTILE, disclosures=[HOSTILE])
+
+
+def keyless():
+    found = {"first": [hit(0), hit(1), hit(2)], "second": [hit(0), hit(3, "ssrf")]}
+    attempts = [attempt(name, "ours", findings, usage=FREE) for name, findings in found.items()]
+    return study(list(found), [Subject(id="ours", key=None)], attempts)
+
+
+def reviewed():
+    verdicts = [
+        Verdict("ours", "xss", "app.py", 30, "real", "Seen in staging."),
+        Verdict("ours", "xss", "app.py", 130, "real"),
+    ]
+    return dataclasses.replace(keyless(), review=[*verdicts, Verdict("ours", "ssrf", "app.py", 330, "false")])
+
+
+def alone(findings=(), **more):
+    return study(["only"], [subject("one")], [attempt("only", "one", findings, **more)])
+
+
+STUDIES = {
+    "mixed": mixed,
+    "crowded": crowded,
+    "hostile": hostile,
+    "keyless": keyless,
+    "reviewed": reviewed,
+    "alone": lambda: alone([hit(0)], usage=Usage(seconds=0, cost_usd=0)),
+    "no findings": alone,
+    "no matches": lambda: alone([hit(7)]),
+    "all failed": lambda: alone(state="failed", cause="it crashed"),
+    "not started": lambda: study(["only"], [subject("one")], []),
+    "credits only": lambda: study(
+        ["only"], [subject("one")], [replace(attempt("only", "one"), findings=None, credited=["one-0"])]
+    ),
+}
+EXCERPTS = {
+    "shop": {"app.py": {line: f"    line_{line} = {line}" for line in range(1, 300)}},
+    HOSTILE: {HOSTILE: dict.fromkeys((1, 2, 3), HOSTILE)},
+}
+
+
+@cache
+def analysed(name):
+    return analyse(STUDIES[name]())
+
+
+@cache
+def page_of(name):
+    return render_html(analysed(name), EXCERPTS)
+
+
+@pytest.mark.parametrize(
+    ("name", "sections"),
+    [
+        ("mixed", "summary recall breakdown overlap cost robustness explorer provenance"),
+        ("keyless", "summary findings overlap cost provenance"),
+        ("reviewed", "summary findings review overlap cost provenance"),
+        ("credits only", "summary recall explorer provenance"),
+        ("all failed", "summary recall explorer provenance"),
+    ],
+)
+def test_sections_without_data_are_left_out_of_the_page_and_its_menu(name, sections):
+    assert re.findall(r'<section id="(\w+)"', page_of(name)) == sections.split()
+    assert re.findall(r'<a href="#(\w+)"', page_of(name)) == sections.split()
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_the_page_stands_alone_and_claims_no_more_than_the_statistics(name):
+    page = page_of(name).encode().decode()
+    assert all(address.startswith(("data:", "#")) for address in re.findall(r'(?:src|href)="([^"]*)', page))
+    prose = re.sub(r"<(script|style).*?</\1>|<[^>]*>", " ", page, flags=re.DOTALL)
+    assert not re.search(r"(?i:significan|\bequal)|\bNone\b(?! enters)|\bnan\b", prose)
