@@ -9,7 +9,20 @@ from typing import Annotated
 import typer
 
 import sinkbench
-from sinkbench.cli import compare, corpus, explain, findings, importing, pack, report, review, run, score, verify
+from sinkbench.cli import (
+    compare,
+    corpus,
+    doctor,
+    explain,
+    findings,
+    importing,
+    pack,
+    report,
+    review,
+    run,
+    score,
+    verify,
+)
 from sinkbench.cli.output import tell
 from sinkbench.model.errors import SinkbenchError, SinkbenchWarning
 
@@ -29,6 +42,7 @@ app.command()(explain.explain)
 app.command()(compare.compare)
 app.command()(pack.pack)
 app.command()(verify.verify)
+app.command()(doctor.doctor)
 app.add_typer(review.app, name="review")
 app.add_typer(corpus.app, name="corpus")
 

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 from collections.abc import Mapping, Sequence
 from urllib.parse import quote
 
@@ -46,7 +47,7 @@ class Redactor:
 
 
 def _forms(value: str) -> set[str]:
-    """As it is, and as a log would show it in JSON, in a URL or in a header."""
+    """As it is, and as a log would show it in JSON (a transcript nests it), in a URL or in a header."""
     raw = value.encode(errors="surrogateescape")
     escaped = json.dumps(value)[1:-1]
     return {
@@ -54,5 +55,12 @@ def _forms(value: str) -> set[str]:
         escaped,
         escaped.replace("/", "\\/"),
         quote(raw, safe=""),
+        json.dumps(escaped)[1:-1],
         base64.b64encode(raw).decode().rstrip("="),
+        *(_within_base64(raw, before) for before in range(3)),
     }
+
+
+def _within_base64(raw: bytes, before: int) -> str:
+    """The letters that a value alone decides when text of that length precedes it, as in `user:key`."""
+    return base64.b64encode(bytes(before) + raw).decode()[math.ceil(before * 4 / 3) : (before + len(raw)) * 4 // 3]

@@ -169,7 +169,7 @@ def _stopped(attempt: Attempt, task: Task, session: SandboxSession, stop: Stoppe
     if stop.reason == "cancelled":
         return replace(attempt, state="interrupted", cause="the study was stopped")
     if stop.reason == "timeout":
-        session.keep(OUTPUT, session.written(OUTPUT))
+        session.keep(OUTPUT, session.raw.get(OUTPUT) or session.written(OUTPUT))
         return replace(attempt, cause=f"it timed out after {session.job.timeout:g} s", fault="passing")
     cause = f"it wrote more than the limit of {task.configuration.output_limit_mb} MB (output_limit_mb)"
     return replace(attempt, cause=cause, fault="lasting")

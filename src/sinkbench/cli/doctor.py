@@ -1,0 +1,41 @@
+"""`sinkbench doctor`: check the set-up before time or money is spent."""
+
+from typing import Annotated
+
+import typer
+
+from sinkbench.cli.options import Isolation, Json, Scanners, StudyFile
+from sinkbench.cli.output import print_json, say, tell
+
+
+def doctor(
+    study_file: StudyFile = None,
+    scanners: Scanners = None,
+    isolation: Isolation = "auto",
+    canary: Annotated[
+        bool, typer.Option("--canary", help="Also scan a tiny vulnerable project. This calls paid services.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Check isolation, tools and variables, and say how to mend each."""
+    from sinkbench.model.errors import InputError
+    from sinkbench.model.wording import counted
+    from sinkbench.report.terminal import paragraph
+    from sinkbench.study.doctor import diagnose
+    from sinkbench.study.plan import Request, _chosen
+    from sinkbench.study.study_file import locate_study_file, read_study_file
+
+    study = read_study_file(locate_study_file(study_file or "default"))
+    if not study.configurations:
+        raise InputError(study_file or study.name, "has no [[configurations]]")
+    diagnosis = diagnose(_chosen(study, Request(study_file, scanners=scanners or ())), isolation, canary, tell)
+    if as_json:
+        print_json(diagnosis)
+    else:
+        for check in diagnosis.checks:
+            say(paragraph(f"{check.subject}: {check.name}: {check.detail}", f"{check.status:<9}"))
+            if check.advice:
+                say(paragraph(f"To mend it, {check.advice}.", " " * 9))
+        failed = sum(check.status == "failed" for check in diagnosis.checks)
+        say(f"{counted(failed, 'check')} failed." if failed else "No check failed.")
+    raise typer.Exit(0 if diagnosis.ok else 1)
