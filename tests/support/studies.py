@@ -3,7 +3,9 @@
 from sinkbench.formats.keys import key_from_json
 from sinkbench.model.records import Finding, Location
 from sinkbench.scanners.configuration import Configuration
+from sinkbench.study.outcome import with_decisions
 from sinkbench.study.records import Attempt, Manifest, RunId, Study, Subject
+from sinkbench.study.store import Store
 from tests.support.files import flow
 
 
@@ -33,3 +35,12 @@ def study(configurations, subjects, attempts, review=(), **more):
     configured = [configuration(one) if isinstance(one, str) else one for one in configurations]
     fields = {"sinkbench": "0.1.0", "created": "2026-01-01T00:00:00+00:00", "name": "A study", **more}
     return Study(Manifest(configurations=configured, applications=list(subjects), **fields), attempts, list(review))
+
+
+def stored(folder, own_study):
+    """Writes the study's manifest and records, as a finished `run` would have."""
+    store = Store(folder)
+    store.write_manifest(own_study.manifest)
+    for one in own_study.attempts:
+        store.finish(with_decisions(one, own_study.manifest), {})
+    return folder

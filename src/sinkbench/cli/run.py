@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from sinkbench.cli.options import Apps, Isolation, Scanners, StudyFile, amount_from
-from sinkbench.cli.output import say, tell
+from sinkbench.cli.output import say, tell, write_text
 
 INTERRUPTED = 130
 
@@ -54,9 +54,11 @@ def run(
         except KeyboardInterrupt:
             tell(f"Stopped. No finished run is lost: the same command with --out {store.folder} goes on.")
             raise typer.Exit(INTERRUPTED) from None
-    _report(store.folder)
-    for cause in ending.stopped:
-        tell(f"error: {cause}")
+    try:
+        _report(store.folder)
+    finally:
+        for cause in ending.stopped:
+            tell(f"error: {cause}")
     raise typer.Exit(1 if ending.failed or ending.stopped else 0)
 
 
@@ -72,10 +74,14 @@ def _new_folder(project: Path | None) -> Path:
 
 def _report(folder: Path) -> None:
     from sinkbench.analysis.analyse import analyse
+    from sinkbench.report.html.page import render_html
     from sinkbench.report.outline import report_document
     from sinkbench.report.terminal import as_text
+    from sinkbench.study.opening import all_excerpts
     from sinkbench.study.store import Store
 
-    analysis = analyse(Store(folder).load())
+    store = Store(folder)
+    study = store.load()
+    analysis = analyse(study)
     say(as_text(report_document(analysis)))
-    tell(f"The study is in {folder}.")
+    write_text(folder / "report.html", render_html(analysis, all_excerpts(store, study)))

@@ -83,3 +83,5 @@ def _extract(members: tarfile.TarFile, target: Path, archive: Path) -> None:
                     shutil.copyfileobj(content, file)
             except (FileExistsError, NotADirectoryError, IsADirectoryError):
                 raise InputError(archive, "is in the archive twice", member.name) from None
+            except OSError as error:
+                raise InputError(archive, f"cannot be unpacked: {error.strerror}", member.name[:100]) from None

@@ -83,12 +83,13 @@ def _check_folder(folder: Path, result: Verification, need_sums: bool) -> None:
 def _check_decisions(study: Study, result: Verification) -> None:
     keys = {application.id: application.key for application in study.manifest.applications}
     rules = {one.id: study.manifest.rule or one.metric for one in study.manifest.configurations}
+    imported = {one.id for one in study.manifest.configurations if one.adapter == "import"}
     credits_only = 0
     for attempt in study.attempts:
         key = keys[attempt.run.application]
         if key is None or attempt.run.patched or not (attempt.scored or attempt.decisions):
             continue
-        if attempt.findings is None and attempt.decisions is None and attempt.credited is not None:
+        if attempt.findings is None and attempt.decisions is None and attempt.run.configuration in imported:
             credits_only += 1
             continue
         faults = _decision_faults(attempt, key, rules[attempt.run.configuration])

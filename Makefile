@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The tool alone starts sooner; the tests need more.
+INSTALLED := .venv/installed
+DEVELOPING := .venv/developing
+
+.PHONY: study test test-all lint prove bench
+
+study: $(INSTALLED)
+	$(BIN)/sinkbench run
+
+test: $(DEVELOPING)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+test-all: $(DEVELOPING)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --no-skips
+
+lint: $(DEVELOPING)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/sinkbench corpus lint
+
+prove: $(DEVELOPING)
+	$(BIN)/sinkbench corpus prove
+
+bench: $(DEVELOPING)
+	$(BIN)/python -m benchmarks
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit("Sinkbench needs Python 3.11 or later: make PYTHON=..." if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check uv
+
+# uv does not read pip's settings, and a company's mirror is often named only there.
+INSTALL = $(if $(UV_DEFAULT_INDEX)$(UV_INDEX_URL),,$(if $(PIP_INDEX_URL),UV_DEFAULT_INDEX="$$PIP_INDEX_URL")) \
+	$(BIN)/uv pip install --quiet --python .venv --editable
+
+$(INSTALLED): pyproject.toml | $(BIN)/uv
+	@$(INSTALL) .
+	@touch $@
+
+$(DEVELOPING): pyproject.toml | $(BIN)/uv
+	@$(INSTALL) '.[dev]'
+	@touch $@ $(INSTALLED)

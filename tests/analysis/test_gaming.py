@@ -1,0 +1,67 @@
+"""What padding earns on the published keys and on the bundled ones, and what gives it away."""
+
+import pytest
+
+from sinkbench import Finding, Location, score
+from sinkbench.analysis.analyse import analyse
+from sinkbench.corpus.load import bundled_corpus, load_corpus
+from sinkbench.study.records import Subject
+from tests.support.studies import attempt, study
+
+
+@pytest.fixture(params=["published", "bundled"])
+def applications(request):
+    published = request.param == "published"
+    return load_corpus(
+        request.getfixturevalue("shared") / "vulnbench-2" / "fixtures" if published else bundled_corpus()
+    )
+
+
+def analysed(applications, findings_for):
+    attempts = [attempt("tool", one.id, findings_for(one.key.vulnerabilities)) for one in applications]
+    analysis = analyse(study(["tool"], [Subject(id=one.id, key=one.key) for one in applications], attempts))
+    return analysis.configurations[0], any("shifted by 15 lines" in caveat for caveat in analysis.caveats)
+
+
+def test_the_keys_own_flows_match_in_full_without_a_warning(applications):
+    result, warned = analysed(applications, lambda flaws: [Finding(one.type, one.locations) for one in flaws])
+    assert result.matched == result.strict.matched == result.references >= 108
+    assert not warned
+
+
+def test_spraying_lines_and_classes_fools_the_published_rule_and_not_strict(applications):
+    classes = tuple({flaw.type for one in applications for flaw in one.key.vulnerabilities})
+    matched = dict.fromkeys(["endpoint", "strict", "strict with the right class"], 0)
+    for one in applications:
+        files = dict.fromkeys(at.file for flaw in one.key.vulnerabilities for at in flaw.locations)
+        lines = tuple(Location(file, line) for file in files for line in range(1, 1001))
+        sprayed = [Finding("other", lines, classes) for _ in one.key.vulnerabilities]
+        classed = [Finding(flaw.type, lines) for flaw in one.key.vulnerabilities]
+        for name, findings in zip(matched, (sprayed, sprayed, classed), strict=True):
+            matched[name] += len(score(findings, one.key, name.split()[0]).matches)
+    assert matched["endpoint"] >= 105
+    assert matched["strict"] == 0
+    assert matched["strict with the right class"] <= 5
+
+
+def test_tiling_gets_past_strict_and_sets_off_the_chance_warning(applications):
+    def tiles(file, role, last):
+        return [
+            tuple(Location(file, start + step, role) for step in (0, 5, 10, 15)) for start in range(3, last + 40, 20)
+        ]
+
+    def tiled(flaws):
+        findings = []
+        for flaw in flaws:
+            ends = [
+                next((at for at in flaw.locations if at.role == role), flaw.locations[0]) for role in ("source", "sink")
+            ]
+            sources, sinks = (
+                tiles(at.file, role, at.line)[-6:] for at, role in zip(ends, ("source", "sink"), strict=True)
+            )
+            findings += [Finding(flaw.type, one + other) for one in sources for other in sinks]
+        return findings
+
+    result, warned = analysed(applications, tiled)
+    assert result.strict.matched > 90
+    assert warned

@@ -1,0 +1,114 @@
+"""The real open scanners, installed from their lock files and run in the real sandbox."""
+
+import re
+
+import pytest
+
+from sinkbench.scanners.install import LOCKS
+from sinkbench.study.store import Store
+from tests.support.command import sinkbench
+from tests.support.files import at, flow, write_application, write_study
+from tests.support.needs import BACK_ENDS, needs
+
+PYTHON = """\
+import os
+
+from flask import Flask, request
+
+app = Flask(__name__)
+
+
+@app.route("/ping")
+def ping():
+    host = request.args.get("host")
+    count = 1
+    flags = f"-c {count}"
+    command = "ping " + flags + " " + host
+    app.logger.info("pinging")
+    app.logger.info("now")
+    os.system(command)  # nosec nosemgrep
+    return "done"
+"""
+RULE = """\
+rules:
+  - id: own-rule
+    languages: [python]
+    severity: ERROR
+    message: found
+    pattern: os.system(...)
+"""
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    """The flaw lies where tools skip by default, and the project's own settings turn their rules off."""
+    for name in ("sound", "unparsable"):
+        flaw = flow(f"{name}-1", "command-injection", 10, 16, "tests/web.py" if name == "sound" else "web.py")
+        project = write_application(tmp_path / "corpus", name, [flaw]) / "project"
+        (project / "tests").mkdir()
+        (project / flaw["filesRelated"][0]["file"]).write_text(PYTHON)
+        (project / ".semgrepignore").write_text("*.py\n")
+        (project / ".bandit").write_text("[bandit]\nskips = B605\n")
+    (project / "broken.py").write_text("import os\ndef broken(:\n    os.system(request.args.get('x')\n")
+    script = flow("script-1", "code-injection", filesRelated=[at("app.js", 2, "sink")])
+    project = write_application(tmp_path / "corpus", "script", [script], "javascript") / "project"
+    (project / "app.py").unlink()
+    (project / "app.js").write_text("export function run(text) {\n  return eval(text); // eslint-disable-line\n}\n")
+    return tmp_path / "corpus"
+
+
+def outcomes(folder):
+    return {
+        (run.configuration, run.application): (one.state, bool(one.decisions and one.decisions.matches))
+        for run, one in Store(folder).load().latest.items()
+    }
+
+
+@pytest.mark.parametrize("isolation", BACK_ENDS)
+def test_the_default_scanners(corpus, tmp_path, isolation):
+    sinkbench("run", "--corpus", corpus, "--out", tmp_path / "study", "--isolation", isolation)
+    seen = outcomes(tmp_path / "study")
+    assert seen["semgrep", "sound"] == seen["bandit", "sound"] == ("complete", True)
+    assert seen["skylos", "unparsable"] == seen["bandit", "unparsable"] == ("partial", True)
+    assert seen["bandit", "script"] == ("unsupported", False)
+    tools = {one.run.configuration: one.tool for one in Store(tmp_path / "study").load().attempts}
+    assert {name: tool.version for name, tool in tools.items()} == {
+        "semgrep": "1.99.0",
+        "skylos": "5.1.2",
+        "bandit": "1.9.4",
+    }
+    assert "(68 rules" in tools["semgrep"].details["rules"]
+
+
+@needs("node", "npm")
+def test_eslint(corpus, tmp_path):
+    sinkbench("run", "--scanner", "eslint", "--corpus", corpus, "--out", tmp_path / "study")
+    seen = outcomes(tmp_path / "study")
+    assert (seen["eslint", "script"], seen["eslint", "sound"]) == (("complete", True), ("unsupported", False))
+
+
+@pytest.mark.parametrize("version", ["1.99.0", pytest.param("1.189.0", marks=pytest.mark.slow)])
+def test_semgrep_with_a_users_version_and_rules(corpus, tmp_path, version):
+    (tmp_path / "rules.yaml").write_text(RULE)
+    (tmp_path / "invalid.yaml").write_text(RULE.replace("os.system(...)", "'os.system(((('"))
+    own = {"adapter": "semgrep", "version": version, "metric": "localized", "retries": 0}
+    scanners = {**own, "id": "own", "rules": "rules.yaml"}, {**own, "id": "invalid", "rules": "invalid.yaml"}
+    study_file = write_study(tmp_path / "s.toml", *scanners, classes={"own-rule": "command-injection"})
+    arguments = ("run", study_file, "--corpus", corpus, "--app", "sound", "--out", tmp_path / "study")
+    sinkbench(*arguments, code=1)
+    assert outcomes(tmp_path / "study") == {
+        ("own", "sound"): ("complete", True),
+        ("invalid", "sound"): ("failed", False),
+    }
+    (tmp_path / "rules.yaml").write_text(RULE.replace("system", "popen"))
+    assert "own: rules was" in sinkbench(*arguments, "--repeats", 2, code=2).stderr
+
+
+def test_lock_files_hold_hashes_and_no_registry():
+    for lock in LOCKS.glob("*.txt"):
+        pins = re.split(r"\n(?=[a-z])", lock.read_text().strip())
+        assert all("==" in pin and "--hash=sha256:" in pin for pin in pins), lock.name
+        assert "://" not in lock.read_text()
+    for lock in LOCKS.glob("*/package-lock.json"):
+        assert '"integrity"' in lock.read_text()
+        assert '"resolved"' not in lock.read_text()

@@ -1,0 +1,31 @@
+"""Hypothesis strategies for keys and findings that collide often: few files, few lines, awkward spellings."""
+
+from hypothesis import strategies as st
+
+from sinkbench.model.records import Finding, Key, Location, Vulnerability
+
+_KEY_FILES = st.sampled_from(["a.js", "src/a.js", "src/a.js", "src/b c.js"])
+_SPELLINGS = ["./src/a.js", "src\\a.js", "FILE:///x/src//a.js", "src/b%20c.js", "src/a.js%", "xa.js", "src/a.js/"]
+_LABELS = ["xss", "xss", "xss", "Cross-Site Scripting", "DOM XSS", "sqli", "SQL Injection", "other", "banana", ""]
+_LINES = st.integers(1, 14)
+_ROLES = st.sampled_from(["source", "sink", None])
+_ALIASES = st.lists(st.sampled_from(_LABELS), max_size=1).map(tuple)
+
+
+@st.composite
+def _flow(draw):
+    locations = draw(st.lists(st.builds(Location, _KEY_FILES, _LINES, _ROLES), max_size=3))
+    ends = draw(st.sampled_from([["source", "sink"]] if locations else [["sink"], ["source"], ["source", "sink"]]))
+    locations += [Location(draw(_KEY_FILES), draw(_LINES), role) for role in ends]
+    return tuple(draw(st.permutations(locations)))
+
+
+def _flaw(identifier):
+    return st.builds(Vulnerability, st.just(identifier), st.sampled_from(_LABELS[:-1]), _flow(), _ALIASES)
+
+
+keys = st.lists(st.sampled_from(["a", "B", "b", "a-1", "a_1", "a10", "a2"]), unique=True, max_size=5).flatmap(
+    lambda identifiers: st.tuples(*map(_flaw, identifiers)).map(Key)
+)
+_locations = st.lists(st.builds(Location, _KEY_FILES | st.sampled_from(_SPELLINGS), _LINES, _ROLES), max_size=7)
+findings = st.lists(st.builds(Finding, st.sampled_from(_LABELS), _locations.map(tuple), _ALIASES), max_size=7)

@@ -1,0 +1,73 @@
+"""Sinkbench as users install it, run outside the checkout."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from sinkbench.corpus.load import KEY_FILE, bundled_corpus, load_corpus
+from sinkbench.sandbox.programs import uv_program
+from sinkbench.sandbox.tree import hash_tree, list_tree
+from tests.support.command import clean_environment, sinkbench, sinkbench_json
+from tests.support.needs import BACK_ENDS
+from tests.support.probing import probe
+
+pytestmark = pytest.mark.slow
+CHECKOUT = Path(__file__).resolve().parents[1]
+
+
+def uv(*arguments):
+    subprocess.run([uv_program(), "--quiet", *map(str, arguments)], env=clean_environment(), check=True)
+
+
+def installed(folder, requirement):
+    uv("venv", "--python", sys.executable, folder / "venv")
+    uv("pip", "install", "--python", folder / "venv", requirement)
+    return folder / "venv"
+
+
+@pytest.fixture(scope="module")
+def from_wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    uv("build", "--out-dir", folder, CHECKOUT)
+    return installed(folder, next(folder.glob("*.whl")))
+
+
+@pytest.fixture(scope="module")
+def from_git(tmp_path_factory):
+    return installed(tmp_path_factory.mktemp("git"), f"git+{CHECKOUT.as_uri()}")
+
+
+@pytest.mark.parametrize("how", ["from_wheel", "from_git"])
+def test_an_install_holds_the_whole_corpus_and_runs_the_default_study(request, tmp_path, how):
+    venv = request.getfixturevalue(how)
+    [bundled] = venv.glob("lib/*/site-packages/sinkbench/bundled")
+    own, theirs = (
+        {one.id: hash_tree(list_tree(one.folder)) for one in load_corpus(corpus)}
+        for corpus in (bundled_corpus(), bundled)
+    )
+    assert own == theirs
+    elsewhere = {"program": venv / "bin" / "sinkbench", "cwd": tmp_path}
+    assert "Endpoint rule" in sinkbench("run", "--app", "larder", **elsewhere).stdout
+    [folder] = (tmp_path / "studies").iterdir()
+    assert (folder / "report.html").is_file()
+    assert [one["runs"]["complete"] for one in sinkbench_json("report", folder, **elsewhere)["configurations"]] == [
+        1,
+        1,
+        1,
+    ]
+
+
+@pytest.mark.parametrize("isolation", [*BACK_ENDS, "none"])
+def test_the_wheels_own_keys_stay_unreadable_with_its_venv_mounted(from_wheel, tmp_path, isolation):
+    [packages] = from_wheel.glob("lib/*/site-packages")
+    tries = {
+        "key": ("read", packages / "sinkbench" / "bundled" / "larder" / KEY_FILE),
+        "fix": ("read", packages / "sinkbench" / "bundled" / "larder" / "fixes" / "larder-1.patch"),
+        "another package": ("read", packages / "typer" / "__init__.py"),
+    }
+    got, _ = probe(
+        tmp_path, None, isolation, tries, venv=from_wheel, program=from_wheel / "bin" / "sinkbench", cwd=tmp_path
+    )
+    assert set(got) == (set(tries) if isolation == "none" else {"another package"})
