@@ -13,6 +13,7 @@ from sinkbench.report.figures import palette
 from sinkbench.report.figures.canvas import blank_canvas, shades
 from sinkbench.report.figures.export import all_charts, write_figures
 from sinkbench.report.figures.grids import heat_maps, rank_grids
+from sinkbench.report.figures.placing import place_labels
 from tests.report.test_html_studies import STUDIES, analysed
 from tests.support.studies import attempt, hit, study, subject
 
@@ -63,7 +64,7 @@ def test_bars_and_whiskers_are_drawn_to_scale():
         [(end - zero) / (whole - zero) for ends in extents(svg, style) for end in ends]
         for style in (f"fill: {palette.SKY}", f"stroke: {palette.INK}")
     )
-    assert bars == pytest.approx([0, 2 / 3, 0, 1 / 4, 0, 1 / 6, 0, 0], abs=1e-4)
+    assert bars == pytest.approx([0, 2 / 3, 0, 1 / 4, 0, 1 / 6], abs=1e-4)
     assert whiskers == pytest.approx([1 / 3, 1, 0, 1 / 2, 0, 1 / 3, 0, 0], abs=1e-4)
     assert texts(svg)[-10:] == [
         *("agent", "zero", "free", "unpriced", "broken"),
@@ -91,6 +92,13 @@ def test_no_per_scan_cost_zero_and_unknown_stay_apart():
     [free] = dots(svg, "#ffffff")
     assert free == pytest.approx(across(svg, "no per-scan")) and free < across(svg, "0")
     assert "unpriced" not in texts(svg)
+    heights = {
+        float(use.get("y"))
+        for use in svg.iterfind(".//{*}use")
+        if re.search("fill: #(0072b2|ffffff)", use.get("style"))
+    }
+    agent, zero, free = sorted(heights)
+    assert (zero - agent) / (free - zero) == pytest.approx((2 / 3 - 1 / 4) / (1 / 4 - 1 / 6))
     note = chart("mixed", "cost-endpoint").note
     assert "the cost is unknown: unpriced." in note and "incomplete: broken." in note
 
@@ -114,6 +122,12 @@ def test_points_lie_at_their_costs_on_a_logarithmic_axis():
 def test_twenty_points_in_one_place_are_all_numbered_and_named():
     shown = texts(priced([1] * 20))
     assert all(shown.count(str(number + 1)) >= 2 and f"scanner-{number}" in shown for number in range(20))
+
+
+def test_a_label_keeps_off_the_frontier_and_inside_the_figure():
+    [(x, y)] = place_labels([(1, 0.1)], [1], line=[(1, 0.1), (4, 0.1)], room=(0.4, 0, 4, 4), farthest=1)
+    assert x == 1 and y > 0.2
+    assert place_labels([(1, 1)], [9], line=[], room=(0, 0, 4, 4), farthest=1) == []
 
 
 def test_the_upset_plot_dots_exactly_the_configurations_of_each_set():

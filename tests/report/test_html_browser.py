@@ -1,6 +1,8 @@
 """The page in real Chromium. Every visit fails on a console message, a dialog or a request."""
 
+import re
 import shutil
+import zlib
 
 import pytest
 
@@ -204,6 +206,17 @@ def test_every_figure_loads_and_nothing_is_wider_than_a_phone_or_the_paper(visit
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(media=media)
         assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.evaluate("[...document.querySelectorAll('.heat td')].every(td => td.scrollWidth <= td.offsetWidth)")
+
+
+def test_twenty_configurations_print_at_full_size(visit):
+    """Chromium shrinks a page that is too wide, and then cuts it. Print emulation shows neither."""
+
+    def scale(name):
+        first_sheet = re.search(rb"stream\n(.*?)\nendstream", visit(page_of(name)).pdf(format="A4"), re.DOTALL)[1]
+        return float(re.findall(rb"(\S+) 0 0 \S+ \S+ \S+ cm", zlib.decompress(first_sheet))[1])
+
+    assert scale("crowded") == pytest.approx(scale("all failed"), rel=0.02)
 
 
 def test_folded_tables_are_open_only_while_it_prints(visit):

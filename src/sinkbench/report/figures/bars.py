@@ -69,8 +69,10 @@ def _plot(axes: "Axes", placed: Sequence[tuple[float, Bar]], end: float) -> None
     for depth, bar in placed:
         if bar.value is None:
             continue
-        spans = [(0, end), (0, bar.carried), (bar.carried, bar.value - bar.carried)]
-        axes.broken_barh(spans, (depth - _BAR * 0.42, _BAR * 0.84), facecolors=[TRACK, FAINT, bar.colour], linewidth=0)
+        # Some viewers show a shape of no width as a hairline.
+        parts = [(0, end, TRACK), (0, bar.carried, FAINT), (bar.carried, bar.value - bar.carried, bar.colour)]
+        spans, colours = zip(*(((start, length), colour) for start, length, colour in parts if length), strict=True)
+        axes.broken_barh(spans, (depth - _BAR * 0.42, _BAR * 0.84), facecolors=colours, linewidth=0)
         if bar.interval:
             axes.plot(bar.interval, [depth] * 2, "|-", color=INK, linewidth=1.2, markersize=6, clip_on=False)
         if bar.dots:

@@ -1,6 +1,6 @@
 """Recall against cost and against time, with the configurations that no other beats on both."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import hypot, log10
@@ -10,6 +10,7 @@ from sinkbench.analysis.result import Analysis, ConfigurationResult, Ranking
 from sinkbench.model.wording import dollars, duration, listed, percent
 from sinkbench.report.figures.chart import WIDTH, Chart
 from sinkbench.report.figures.palette import FAINT, MUTED, rule_colour
+from sinkbench.report.figures.placing import Spot, place_labels
 from sinkbench.report.figures.recall import left_out, members
 
 if TYPE_CHECKING:
@@ -17,13 +18,11 @@ if TYPE_CHECKING:
 
     from sinkbench.report.figures.canvas import Canvas
 
-_LEFT, _TOP, _HEIGHT, _AXIS, _STRIP = 0.7, 0.22, 2.6, 0.55, 0.85
-_CLEAR = 0.12
+_LEFT, _TOP, _HEIGHT, _AXIS, _STRIP = 0.7, 0.25, 2.6, 0.55, 0.85
+_RIGHT, _STRIP_MIDDLE = WIDTH - 0.15, _LEFT + _STRIP * 0.4
+_ROOM = (_LEFT - 0.08, 0, WIDTH, _TOP + _HEIGHT)
 _LINEAR_SPREAD = 30
 """Beyond this ratio of the largest value to the smallest, a linear axis would heap the small ones together."""
-
-Spot = tuple[float, float]
-Box = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
@@ -83,66 +82,78 @@ def _chart(what: str, ranking: Ranking, points: list[_Point], limit: str, unit: 
     )
 
 
-def _draw(canvas: "Canvas", points: list[_Point], axis: str, colour: str) -> None:
-    left = _LEFT + (_STRIP if any(point.spent is None for point in points) else 0)
-    width = WIDTH - left - 0.15
-    values = [point.spent for point in points if point.spent is not None]
-    logarithmic = min(values) > 0 and max(values) / min(values) > _LINEAR_SPREAD
-    low, high = (min(values) / 1.6, max(values) * 1.6) if logarithmic else (0, max(values) * 1.12 or 1)
-    scale: Callable[[float], float] = log10 if logarithmic else float
-    ceiling = recall_ceiling([point.recall for point in points])
+class _Scale:
+    """Where a point lies on the figure, in inches."""
 
-    def across(point: _Point) -> float:
+    def __init__(self, points: Sequence[_Point]) -> None:
+        values = [point.spent for point in points if point.spent is not None]
+        self.left = _LEFT + _STRIP * (len(values) < len(points))
+        self.logarithmic = min(values) > 0 and max(values) / min(values) > _LINEAR_SPREAD
+        self.limits = (min(values) / 1.6, max(values) * 1.6) if self.logarithmic else (0, max(values) * 1.12 or 1)
+        self.ceiling = recall_ceiling([point.recall for point in points])
+
+    def spot(self, point: _Point) -> Spot:
+        down = _TOP + _HEIGHT * (1 - point.recall / self.ceiling)
         if point.spent is None:
-            return _LEFT + _STRIP * 0.4
-        return left + width * (scale(point.spent) - scale(low)) / (scale(high) - scale(low))
+            return _STRIP_MIDDLE, down
+        low, high, value = (log10(one) if self.logarithmic else one for one in (*self.limits, point.spent))
+        return self.left + (_RIGHT - self.left) * (value - low) / (high - low), down
 
-    spots = [(across(point), _TOP + _HEIGHT * (1 - point.recall / ceiling)) for point in points]
+
+def _draw(canvas: "Canvas", points: list[_Point], axis: str, colour: str) -> None:
+    """Points are named where every name finds room, and otherwise numbered, with a key below."""
+    scale = _Scale(points)
+    spots = [scale.spot(point) for point in points]
+    stairs = _stairs(sorted(scale.spot(point) for point in points if point.on_frontier)) if len(points) > 1 else []
     labels = [point.name for point in points]
-    places = _place(spots, [canvas.measure(label) for label in labels], farthest=1)
-    keyed = len(places) < len(points)
-    if keyed:
+    places = place_labels(spots, [canvas.measure(label) for label in labels], stairs, _ROOM, farthest=1)
+    if keyed := len(places) < len(points):
         labels = [str(at + 1) for at in range(len(points))]
-        places = _place(spots, [canvas.measure(label) for label in labels], farthest=25)
+        places = place_labels(spots, [canvas.measure(label) for label in labels], stairs, _ROOM, farthest=25)
     canvas.resize(WIDTH, _TOP + _HEIGHT + _AXIS + (canvas.line * len(points) + 0.05) * keyed)
 
-    # The marks lie on axes in inches, which span the strip too. Those in front give only the scale.
-    plot = canvas.axes(_LEFT, _TOP, WIDTH - _LEFT - 0.15, _HEIGHT)
-    ruler = canvas.axes(left, _TOP, width, _HEIGHT)
-    _rule(ruler, axis, (low, high), logarithmic)
-    plot.set(xlim=(_LEFT, left + width), xticks=[])
-    plot.spines["bottom"].set_visible(False)
-    recall_axis(plot, ceiling)
-    if left > _LEFT:
-        plot.axvspan(_LEFT, left - _STRIP * 0.2, color=FAINT, alpha=0.25, linewidth=0)
-        for line, words in enumerate(("no per-scan", "cost")):
-            canvas.text(_LEFT + _STRIP * 0.4, _TOP + _HEIGHT + 0.16 * (line + 1), words, ha="center", color=MUTED)
-    best = sorted((x, point.recall) for (x, _), point in zip(spots, points, strict=True) if point.on_frontier)
-    if len(points) > 1:
-        steps = [*best, (left + width, best[-1][1])]
-        plot.step(*zip(*steps, strict=True), where="post", color=colour, linewidth=1.2, linestyle="--", clip_on=False)
-    for point, (x, y), label, place in zip(points, spots, labels, places, strict=False):
-        if hypot(place[0] - x, place[1] - y) > canvas.measure(label) / 2 + 0.2:
-            reach = (
-                [x, x + (place[0] - x) * 0.75],
-                [point.recall, point.recall + (y - place[1]) * 0.75 * ceiling / _HEIGHT],
-            )
-            plot.plot(*reach, color=FAINT, linewidth=0.8, clip_on=False)
-        canvas.text(*place, label, ha="center")
-    for point, (x, _) in zip(points, spots, strict=True):
+    plot = _frame(canvas, scale, axis)
+    if stairs:
+        plot.plot(*zip(*stairs, strict=True), color=colour, linewidth=1.2, linestyle="--", clip_on=False)
+    for (x, y), label, (across, down) in zip(spots, labels, places, strict=False):
+        if hypot(across - x, down - y) > canvas.measure(label) / 2 + 0.2:
+            plot.plot([x, x + (across - x) * 0.75], [y, y + (down - y) * 0.75], color=FAINT, clip_on=False)
+        canvas.text(across, down, label, ha="center")
+    for point, spot in zip(points, spots, strict=True):
         edge, fill = (colour, colour) if point.on_frontier else (MUTED, "white")
-        plot.plot(
-            x,
-            point.recall,
-            "o",
-            markersize=7.5,
-            color=edge,
-            markerfacecolor=fill,
-            clip_on=False,
-            zorder=3 + point.on_frontier,
-        )
+        plot.plot(*spot, "o", ms=7.5, color=edge, markerfacecolor=fill, clip_on=False, zorder=3 + point.on_frontier)
     if keyed:
         _draw_key(canvas, points)
+
+
+def _stairs(best: Sequence[Spot]) -> list[Spot]:
+    """The corners of the frontier, which runs on to the end of the axis."""
+    ends = [*(x for x, _ in best[1:]), _RIGHT]
+    return [corner for (x, y), end in zip(best, ends, strict=False) for corner in ((x, y), (end, y))]
+
+
+def _frame(canvas: "Canvas", scale: _Scale, title: str) -> "Axes":
+    """Draws both scales, and returns axes in inches that span the strip too."""
+    upright = canvas.axes(_LEFT, _TOP, _RIGHT - _LEFT, _HEIGHT)
+    upright.set(xlim=(_LEFT, _RIGHT), xticks=[])
+    upright.spines["bottom"].set_visible(False)
+    recall_axis(upright, scale.ceiling)
+    if scale.left > _LEFT:
+        upright.axvspan(_LEFT, 2 * _STRIP_MIDDLE - _LEFT, color=FAINT, alpha=0.25, linewidth=0)
+        for line, words in enumerate(("no per-scan", "cost")):
+            canvas.text(_STRIP_MIDDLE, _TOP + _HEIGHT + 0.16 * (line + 1), words, ha="center", color=MUTED)
+
+    level = canvas.axes(scale.left, _TOP, _RIGHT - scale.left, _HEIGHT)
+    level.set(xscale="log" if scale.logarithmic else "linear", xlim=scale.limits, yticks=[], facecolor="none")
+    level.set_xlabel(title + " (log scale)" * scale.logarithmic)
+    level.minorticks_off()
+    level.xaxis.set_major_formatter("{x:,g}")
+    level.spines["left"].set_visible(False)
+
+    plot = canvas.axes(_LEFT, _TOP, _RIGHT - _LEFT, _HEIGHT)
+    plot.set(xlim=(_LEFT, _RIGHT), ylim=(_TOP + _HEIGHT, _TOP))
+    plot.set_axis_off()
+    return plot
 
 
 def recall_ceiling(recalls: Sequence[float]) -> float:
@@ -158,14 +169,6 @@ def recall_axis(axes: "Axes", ceiling: float) -> None:
     axes.grid(axis="y")
 
 
-def _rule(axes: "Axes", title: str, limits: tuple[float, float], logarithmic: bool) -> None:
-    axes.set(xscale="log" if logarithmic else "linear", xlim=limits, yticks=[], facecolor="none")
-    axes.set_xlabel(title + " (log scale)" * logarithmic)
-    axes.minorticks_off()
-    axes.xaxis.set_major_formatter("{x:,g}")
-    axes.spines["left"].set_visible(False)
-
-
 def _draw_key(canvas: "Canvas", points: Sequence[_Point]) -> None:
     spent_room = max(canvas.measure(point.words) for point in points) + 0.15
     names = canvas.labels([point.name for point in points], WIDTH - 0.4 - spent_room - 0.6)
@@ -175,32 +178,3 @@ def _draw_key(canvas: "Canvas", points: Sequence[_Point]) -> None:
         canvas.text(0.35, top, name)
         canvas.text(WIDTH - spent_room, top, percent(point.recall), ha="right", color=MUTED)
         canvas.text(WIDTH - 0.02, top, point.words, ha="right", color=MUTED)
-
-
-def _place(spots: Sequence[Spot], widths: Sequence[float], farthest: int) -> list[Spot]:
-    """The middle of each label, in inches. It stops at the first that finds no room.
-
-    A label keeps further from other points than from its own, so that it is plain whose it is.
-    """
-    labels: list[Box] = []
-    for spot, width in zip(spots, widths, strict=True):
-        others = [(x - _CLEAR, y - _CLEAR, x + _CLEAR, y + _CLEAR) for x, y in spots if (x, y) != spot]
-        free = (box for box in _around(spot, width, farthest) if not any(_touch(box, one) for one in others + labels))
-        if (box := next(free, None)) is None:
-            break
-        labels.append(box)
-    return [((left + right) / 2, (top + bottom) / 2) for left, top, right, bottom in labels]
-
-
-def _around(spot: Spot, width: float, farthest: int) -> Iterator[Box]:
-    for distance in (0.07 + 0.1 * step for step in range(farthest)):
-        for across, down in ((0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)):
-            gap = distance / hypot(across, down)
-            x, y = spot[0] + across * (gap + width / 2), spot[1] + down * (gap + 0.07)
-            box = (x - width / 2 - 0.01, y - 0.07, x + width / 2 + 0.01, y + 0.07)
-            if box[0] >= _LEFT - 0.03 and box[2] <= WIDTH and box[1] >= 0 and box[3] <= _TOP + _HEIGHT:
-                yield box
-
-
-def _touch(one: Box, other: Box) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

@@ -1,5 +1,6 @@
 """Heat maps: the text tables, with a shade for each cell."""
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 
 _SPLITS = {"class": "type", "application": "application", "language": "family", "subset": None}
 """The field of a vulnerability that names its group."""
-_ROW, _LONGEST_NAME = 0.25, 3.6
+_ROW, _HEAD_LINE, _LONGEST_NAME = 0.25, 0.16, 3.6
+_MOST_UPRIGHT, _HEAD_LETTERS = 11, 13
 
 
 @dataclass(frozen=True)
@@ -84,11 +86,11 @@ def _draw(canvas: "Canvas", grid: Grid) -> None:
     names = canvas.labels([row[0] for row in rows], _LONGEST_NAME)
     heads = canvas.labels(grid.table.columns[1:], _LONGEST_NAME)
     left = max(map(canvas.measure, names)) + 0.12
-    widest_head = max(map(canvas.measure, heads))
-    cell = max(0.45, max(canvas.measure(text) for row in rows for text in row[1:]) + 0.14)
-    upright = widest_head < max(cell, 1.1)
-    cell = max(cell, widest_head + 0.14) if upright else cell
-    top = canvas.line + 0.05 if upright else widest_head + 0.12
+    upright = len(heads) <= _MOST_UPRIGHT
+    wrapped = [textwrap.wrap(head, _HEAD_LETTERS) or [""] for head in heads]
+    texts = [*(text for row in rows for text in row[1:]), *(line for lines in wrapped for line in lines if upright)]
+    cell = max(0.45, max(map(canvas.measure, texts)) + 0.14)
+    top = 0.1 + (_HEAD_LINE * max(map(len, wrapped)) if upright else max(map(canvas.measure, heads)))
     canvas.resize(max(WIDTH, left + cell * len(heads)), top + _ROW * len(rows))
 
     axes = canvas.axes(left, top, cell * len(heads), _ROW * len(rows))
@@ -96,7 +98,8 @@ def _draw(canvas: "Canvas", grid: Grid) -> None:
     axes.set_axis_off()
     for at, head in enumerate(heads):
         if upright:
-            canvas.text(left + cell * (at + 0.5), canvas.line / 2, head, ha="center")
+            for above, line in enumerate(reversed(wrapped[at])):
+                canvas.text(left + cell * (at + 0.5), top - 0.13 - _HEAD_LINE * above, line, ha="center")
         else:
             canvas.text(left + cell * (at + 0.5), top - 0.06, head, rotation=90, rotation_mode="anchor")
     for number, (name, row, shades) in enumerate(zip(names, rows, grid.shades, strict=True)):

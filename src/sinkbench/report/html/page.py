@@ -6,7 +6,6 @@ from hashlib import sha256
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 
 from sinkbench.analysis.result import Analysis
 from sinkbench.report.figures.chart import Chart
@@ -42,8 +41,8 @@ def render_html(analysis: Analysis, excerpts: Mapping[str, Excerpts]) -> str:
         sections=result_sections(analysis),
         explorer=build_explorer(analysis, excerpts),
         provenance=provenance_part(analysis),
-        style=Markup(style),
-        script=Markup(script),
+        style=style,
+        script=script,
         policy=f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}; "
         "base-uri 'none'; form-action 'none'",
     )
