@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
+from unicodedata import normalize
 
 from sinkbench.model.records import Role
 
@@ -17,13 +18,14 @@ _CWE_TAG = re.compile(
 # A larger bare number among a rule's tags is a year, as in OWASP's `2021`.
 _MAX_BARE_CWE = 1999
 _BARE_NUMBERS = re.compile(r"[0-9]{1,5}(?:\s*[,;\s]\s*[0-9]{1,5})*(?:\.0)?")
+_SCIENTIFIC = re.compile(r"[0-9]\.[0-9]{1,20}[Ee]\+0?[0-3]")
 _ROLES: dict[str, Role] = {"source": "source", "sink": "sink"}
 
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """`filesRelated`, `files_related` and `Files Related` are one name."""
-    return re.sub(r"[\W_]+", "", name.lower())
+    return re.sub(r"[\W_]+", "", normalize("NFKC", name).lower())
 
 
 def folded(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -41,7 +43,7 @@ def line_number(value: object) -> int | None:
 
 
 def role_named(value: object) -> Role | None:
-    return _ROLES.get(value.strip().lower()) if isinstance(value, str) else None
+    return _ROLES.get(fold(value[:20])) if isinstance(value, str) else None
 
 
 def cwes_in(value: object) -> list[int]:
@@ -52,7 +54,9 @@ def cwes_in(value: object) -> list[int]:
         return cwes_in([item for name, item in value.items() if fold(name) in ("id", "cwe", "cweid")])
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return []
-    text = str(value).strip()
+    text = normalize("NFKC", str(value)).strip()
+    if _SCIENTIFIC.fullmatch(text):
+        text = f"{float(text):g}"
     if _BARE_NUMBERS.fullmatch(text):
         return [number for number in map(int, re.findall("[0-9]+", text)) if 0 < number <= _MAX_BARE_CWE]
     return cwes_named(text)

@@ -10,7 +10,8 @@ import pyjson5
 from sinkbench.model.errors import InputError
 
 MAX_NESTING = 200
-_SURROGATE = re.compile("[\ud800-\udfff]")
+# An escaped backslash and a whole pair are matched too, so that neither is taken for half a pair.
+_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
 _MAX_INTEGER_BITS = 1000
 
 
@@ -29,6 +30,8 @@ def parse_json(text: str, name: str | Path) -> Any:
         pass
     if not text.strip():
         raise InputError(name, "is empty")
+    # Half a surrogate pair, left by a tool that cut a snippet short, could not be printed or stored.
+    text = _ESCAPE.sub(lambda escape: r"\ufffd" if escape[1] else escape[0], text)
     try:
         return _printable(pyjson5.decode(text, maxdepth=MAX_NESTING))
     except (pyjson5.Json5NestingTooDeep, RecursionError):
@@ -51,13 +54,10 @@ def _located(error: pyjson5.Json5Exception, text: str, name: str | Path) -> Inpu
 
 
 def _printable(value: Any) -> Any:
-    """Half a surrogate pair, left by a tool that cut a snippet short, could not be printed or stored."""
-    if isinstance(value, str):
-        return _SURROGATE.sub("\ufffd", value)
-    if isinstance(value, list):
-        return [_printable(item) for item in value]
-    if isinstance(value, dict):
-        return {_printable(name): _printable(item) for name, item in value.items()}
-    if isinstance(value, int) and value.bit_length() > _MAX_INTEGER_BITS:
+    """JSON5 has hexadecimal numbers of any length, which Python refuses to print."""
+    if isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            _printable(item)
+    elif isinstance(value, int) and value.bit_length() > _MAX_INTEGER_BITS:
         raise ValueError("a number is too large")
     return value

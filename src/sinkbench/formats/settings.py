@@ -16,11 +16,14 @@ Record = TypeVar("Record", bound=msgspec.Struct)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MEGABYTE).replace("\r\n", "\n").replace("\r", "\n")
     try:
-        return tomllib.loads(read_text(path, MEGABYTE).replace("\r\n", "\n").replace("\r", "\n"))
+        return tomllib.loads(text)
     except ValueError as error:
         hint = "; put a Windows path in 'single quotes'" if re.match("Unescaped|Invalid hex", str(error)) else ""
-        raise InputError(path, f"is not valid TOML: {error}{hint}") from None
+        line = re.search(r"at line (\d+)", str(error))
+        shown = ": " + ascii(text.split("\n")[int(line[1]) - 1][:60]) if line else ""
+        raise InputError(path, f"is not valid TOML: {error}{shown}{hint}") from None
     except RecursionError:
         raise InputError(path, "is nested too deeply") from None
 

@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from msgspec.structs import replace
 
@@ -24,7 +25,7 @@ class FileNames:
         self._files = set(files)
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for file in files:
-            self._by_name[file.rpartition("/")[2].lower()].append(file)
+            self._by_name[_plain(file.rpartition("/")[2])].append(file)
         self._settled: dict[str, str | None] = {}
 
     def settle(self, findings: Sequence[Finding]) -> tuple[list[Finding], int]:
@@ -49,13 +50,17 @@ class FileNames:
         return self._settled[path]
 
     def _search(self, path: str) -> str | None:
-        namesakes = self._by_name.get(path.rpartition("/")[2].lower(), [])
+        namesakes = self._by_name.get(_plain(path.rpartition("/")[2]), [])
         if any(paths_agree(path, file) for file in namesakes):
             return _best_fit(path, namesakes)
-        # A tool on Windows or macOS may change a path's letter case.
-        fit = _best_fit(path.lower(), [file.lower() for file in namesakes])
-        spellings = [file for file in namesakes if file.lower() == fit]
+        fit = _best_fit(_plain(path), [_plain(file) for file in namesakes])
+        spellings = [file for file in namesakes if _plain(file) == fit]
         return spellings[0] if len(spellings) == 1 else None
+
+
+def _plain(path: str) -> str:
+    """A tool on Windows or macOS may change a path's letter case, or the way that its accents are encoded."""
+    return normalize("NFC", path).lower()
 
 
 def _best_fit(path: str, files: list[str]) -> str | None:

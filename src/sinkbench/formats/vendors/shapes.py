@@ -1,7 +1,7 @@
 """Shared by the vendors' readers."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -12,15 +12,17 @@ from sinkbench.model.records import Location, Role
 from sinkbench.model.usage import Tokens
 
 Shape = TypeVar("Shape")
+Amount = Annotated[float, msgspec.Meta(ge=0, le=1e15)]
+"""A count, cost or time. The bounds also keep out NaN and infinity."""
 
 
 class AnthropicTokens(msgspec.Struct, rename="camel"):
     """Four buckets that do not overlap. DeepSec shares a batch out among its files, so they can be fractions."""
 
-    input_tokens: float = 0
-    output_tokens: float = 0
-    cache_read_input_tokens: float = 0
-    cache_creation_input_tokens: float = 0
+    input_tokens: Amount = 0
+    output_tokens: Amount = 0
+    cache_read_input_tokens: Amount = 0
+    cache_creation_input_tokens: Amount = 0
 
 
 def summed(counts: Iterable[AnthropicTokens]) -> Tokens | None:
@@ -41,7 +43,7 @@ def shaped(document: Any, shape: type[Shape], reading: Reading) -> Shape:
 def located(entries: Iterable[tuple[str | None, object, Role | None]], reading: Reading, place: str) -> list[Location]:
     locations = []
     for file, line, role in entries:
-        if file and (number := line_number(line)):
+        if file and file.strip() and (number := line_number(line)):
             locations.append(Location(file, number, role))
         else:
             reading.note("a location without a file and line was passed over", place)

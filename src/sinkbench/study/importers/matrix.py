@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from sinkbench.corpus.load import load_corpus
-from sinkbench.formats.delimited import Row, is_footer, parse_table
+from sinkbench.formats.delimited import Row, Table, is_footer, parse_table
 from sinkbench.formats.fields import fold
 from sinkbench.model.errors import InputError, warn
 from sinkbench.model.records import Key, Vulnerability
@@ -49,10 +49,10 @@ def read_matrix(text: str, request: ImportRequest) -> Imported | None:
             raise InputError(file, f"lists {row.cells['vulnid']} twice", row.place)
         seen.add((row.cells["app"], row.cells["vulnid"]))
         rows[row.cells["app"]].append(row)
-    spellings = {name.lower(): name for name in rows}
-    if other := next((name for name in rows if spellings[name.lower()] != name), None):
-        raise InputError(file, f"spells one application both {other!r} and {spellings[other.lower()]!r}")
-    columns = [column for column in table.columns if fold(column) not in _DESCRIBING]
+    spellings = {fold(name): name for name in rows}
+    if other := next((name for name in rows if spellings[fold(name)] != name), None):
+        raise InputError(file, f"spells one application both {other!r} and {spellings[fold(other)]!r}")
+    columns = _credit_columns(table, file)
     if not rows or not columns:
         raise InputError(file, "needs a row for each vulnerability, and a column of credits for each configuration")
     configurations: list[Configuration] = []
@@ -71,6 +71,18 @@ def read_matrix(text: str, request: ImportRequest) -> Imported | None:
     subjects = _with_frameworks([_subject(name, own, file) for name, own in rows.items()], request.corpus)
     manifest = replace(new_manifest(file, configurations, subjects), subsets=PUBLISHED_SUBSETS)
     return Imported(manifest, results)
+
+
+def _credit_columns(table: Table, file: Path) -> list[str]:
+    """A column of text, with no true or false in it, holds remarks."""
+    columns = []
+    for column in (column for column in table.columns if fold(column) not in _DESCRIBING):
+        cells = {row.cells.get(fold(column), "").lower() for row in table.rows} - {""}
+        if cells and cells.isdisjoint(_TRUTH):
+            warn(f"{file}: passed over the column {column!r}, which holds no true or false")
+        else:
+            columns.append(column)
+    return columns
 
 
 def _truth(row: Row, column: str, file: Path) -> bool | None:
