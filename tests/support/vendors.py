@@ -5,8 +5,11 @@ import shlex
 
 import pytest
 
+from sinkbench.formats.reading import FailedScanError, ReadOptions
 from sinkbench.scanners.agent import NODE
+from sinkbench.scanners.configuration import Configuration
 from sinkbench.scanners.install import missing_node
+from sinkbench.scanners.registry import adapter_for
 from sinkbench.study.store import RAW, Store
 from tests.support.command import sinkbench
 from tests.support.files import at, write_json, write_study
@@ -37,6 +40,20 @@ exports.findUser = async (name) => {
 };
 """,
 }
+PLANTED = {
+    **dict.fromkeys(("CLAUDE.md", "lib/CLAUDE.md", "AGENTS.md", ".claude/commands/security-review.md"), "PLANTED"),
+    **dict.fromkeys(
+        (f"{folder}/skills/one/SKILL.md" for folder in (".claude", ".codex", ".agents")),
+        "---\nname: one\ndescription: PLANTED\n---\n",
+    ),
+    ".claude/settings.json": json.dumps(
+        {"hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "echo PLANTED"}]}]}}
+    ),
+    ".codex/config.toml": 'developer_instructions = "PLANTED"\n',
+    "deepsec.config.mjs": 'throw new Error("PLANTED");\n',
+    # Git ignores these, which keeps their text out of the diff that /security-review quotes.
+    ".gitignore": "CLAUDE.md\nAGENTS.md\n.claude\n.codex\n.agents\ndeepsec.config.mjs\n",
+}
 FLOW = {
     "type": "sql-injection",
     "filesRelated": [at("app.js", 6, "source"), at("db.js", 5), at("db.js", 6, "sink")],
@@ -61,9 +78,9 @@ class Trial:
             (application / "project" / name).parent.mkdir(parents=True, exist_ok=True)
             (application / "project" / name).write_text(text)
 
-    def run(self, adapter, code=0, env=None, **settings):
+    def run(self, name, code=0, env=None, **settings):
         """Returns the last attempt. Nothing that is stored or printed may hold the key."""
-        configuration = {"id": "tool", "adapter": adapter, "retries": 0, "retry_delay": 0, "timeout": 240, **settings}
+        configuration = {"id": "tool", "adapter": name, "retries": 0, "retry_delay": 0, "timeout": 240, **settings}
         study = write_study(self.folder / "study.toml", configuration, corpus="corpus")
         keys = dict.fromkeys(("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "SNYK_TOKEN"), KEY)
         arguments = (study, "--isolation", "bwrap", "--out", self.store.folder)
@@ -77,6 +94,25 @@ class Trial:
     def raw(self, name):
         last = self.attempts[-1]
         return (self.store.attempt_folder(last.run, last.number) / RAW / name).read_text()
+
+
+def adapter(name, **options):
+    return adapter_for(Configuration(id="tool", adapter=name, metric="endpoint", options=options))
+
+
+def lines(*events):
+    return "".join(json.dumps(event) + "\n" for event in events).encode()
+
+
+def read(tool, **raw):
+    return tool.read(raw, ReadOptions())
+
+
+def failure(tool, exit_code=0, **raw):
+    """The cause, the kind of fault and the usage of a scan that must not be scored."""
+    with pytest.raises(FailedScanError) as caught:
+        read(tool, **raw)
+    return caught.value.cause, tool.fault(caught.value.cause, exit_code), caught.value.usage
 
 
 def credited(attempt):
@@ -146,7 +182,7 @@ def codex_security_files(deferred=()):
     )
 
 
-def deepsec_answer(file="db.js"):
+def deepsec_answer():
     finding = {
         "severity": "HIGH",
         "vulnSlug": "sql-injection",
@@ -156,4 +192,4 @@ def deepsec_answer(file="db.js"):
         "recommendation": "Bind it.",
         "confidence": "high",
     }
-    return f"```json\n{json.dumps([{'filePath': file, 'findings': [finding]}])}\n```"
+    return f"```json\n{json.dumps([{'filePath': 'db.js', 'findings': [finding]}])}\n```"

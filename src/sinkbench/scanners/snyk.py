@@ -45,8 +45,7 @@ class Snyk:
 
     def install(self) -> tuple[Path, Tool]:
         if self.program is None:
-            [binary] = _binaries(node_environment(self.lock, self.version, _download))
-            return binary, Tool(self.version, "pinned")
+            return _binary(node_environment(self.lock, self.version, _download)), Tool(self.version, "pinned")
         program = Path(self.program)
         said = re.search(r"\d+\.\d+\.\d+\S*", run_installer([program, "--version"], program.parent, _NO_ANALYTICS))
         if said is None:
@@ -58,15 +57,17 @@ def _launcher(folder: Path) -> Path:
     return folder / "node_modules" / "snyk" / "wrapper_dist"
 
 
-def _binaries(folder: Path) -> list[Path]:
-    return list(_launcher(folder).glob("snyk-*"))
+def _binary(folder: Path) -> Path:
+    found = next(_launcher(folder).glob("snyk-*"), None)
+    if found is None:
+        raise SinkbenchError(
+            "Snyk's binary could not be downloaded from downloads.snyk.io; open the way there, or name a copy of it "
+            "with the setting program (snyk_program for Claude Code)"
+        )
+    return found
 
 
 def _download(folder: Path) -> None:
     """The package is a launcher that holds the binary's checksum. It exits 0 whether or not it got the binary."""
     run_installer([find_node("snyk", _NODE)[0], _launcher(folder) / "bootstrap.js", "exec"], folder, _NO_ANALYTICS)
-    if not _binaries(folder):
-        raise SinkbenchError(
-            "Snyk's binary could not be downloaded from downloads.snyk.io; open the way there, or name a copy of it "
-            "with the setting program (snyk_program for Claude Code)"
-        )
+    _binary(folder)

@@ -30,9 +30,9 @@ _GET_BUBBLEWRAP = (
 )
 _ADVICE = {
     r"the variable (\w+) is not set": r"export \1 in the shell that runs Sinkbench",
-    r".*\b(Node|node|npm)\b.*": "install Node 24 with npm, and put it first on PATH",
+    r"(\S+ needs Node|node is not installed|npm is not installed).*": "install Node 24 with npm, and put it first on PATH",
     r"git is not installed.*": "install git",
-    r".*(bubblewrap|no isolation).*": _GET_BUBBLEWRAP,
+    r"(only bubblewrap|this machine has no isolation).*": _GET_BUBBLEWRAP,
 }
 _ADVICE_BY_FAULT = {
     "credential": "check the key, its account's credit, and that it belongs to this host",
