@@ -86,6 +86,9 @@ class _ModelApi(Quiet):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         path = self.path.partition("?")[0]
+        if path.endswith("/count_tokens"):
+            counted = {"input_tokens": len(json.dumps(body)) // 4}
+            return self.answer(200, json.dumps(counted).encode(), "application/json")
         if not path.endswith(("/v1/messages", "/v1/responses")):
             return self.answer(404, b"{}")
         self.server.requests.append(body)

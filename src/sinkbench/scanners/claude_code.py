@@ -29,7 +29,6 @@ BLIND_FLAGS = (
 QUIET = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
 _TOOLS = ("Read", "Glob", "Grep", "Bash", "Write", "Edit")
 _OWN_KEY_VARIABLES = (ANTHROPIC.key_variable, "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
-_SNYK_REPLY = "snyk-reply"
 
 
 class McpServer(Struct, frozen=True, forbid_unknown_fields=True):
@@ -124,7 +123,7 @@ class ClaudeCode(Agent[ClaudeCodeOptions]):
         # It tells its cost only at the end, or when it is interrupted.
         ended = session.run(command, self._environment(session), stdout=OUTPUT, interrupt=True)
         if self._snyk:
-            session.keep(_SNYK_REPLY, "\n".join(snyk_mcp.scan_replies(events_in(ended.stdout))).encode() or None)
+            snyk_mcp.keep_reply(session, events_in(ended.stdout))
         judge_exit(session, ended, (0,))
 
     def _environment(self, session: Session) -> dict[str, str]:
@@ -144,7 +143,7 @@ class ClaudeCode(Agent[ClaudeCodeOptions]):
         if fault := web_fault(events) or self._start_fault(events):
             raise reading.failure(fault)
         claude_code.read_transcript(events, reading)
-        if self._snyk and (fault := snyk_mcp.scan_fault(events)):
+        if self._snyk and (fault := snyk_mcp.scan_fault(events, raw)):
             raise reading.failure(fault)
         return reading
 

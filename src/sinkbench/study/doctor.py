@@ -30,7 +30,7 @@ _GET_BUBBLEWRAP = (
 )
 _ADVICE = {
     r"the variable (\w+) is not set": r"export \1 in the shell that runs Sinkbench",
-    r"(\S+ needs Node|node is not installed|npm is not installed).*": "install Node 24 with npm, and put it first on PATH",
+    r"(\S+ needs Node|node is not installed|npm is not installed).*": "install Node 24 and npm, first on PATH",
     r"git is not installed.*": "install git",
     r"(only bubblewrap|this machine has no isolation).*": _GET_BUBBLEWRAP,
 }

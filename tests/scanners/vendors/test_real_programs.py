@@ -44,7 +44,7 @@ SNYK_SERVER = """#!/usr/bin/env node
 if (process.argv[2] === "--version") console.log("1.1307.0");
 else require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = JSON.parse(line);
-  const scan = JSON.stringify({ success: true, issueCount: 0, issues: [] });
+  const scan = JSON.stringify({ success: true, issueCount: COUNT, issues: Array(COUNT).fill({ title: "word ".repeat(30) }) });
   const results = {
     initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} },
                   serverInfo: { name: "stand-in", version: "1" } },
@@ -101,15 +101,17 @@ def test_the_prompt_swap_arm_through_a_gateway_with_a_private_ca(tmp_path, priva
     assert (attempt.usage.cost_usd, attempt.usage.tokens) == (None, ANTHROPIC_REPLY)
 
 
-def test_claude_code_with_an_mcp_server_in_the_place_of_snyks(tmp_path):
+# Claude Code moves both replies to a file, each in another way.
+@pytest.mark.parametrize("issues", [400, 4000])
+def test_claude_code_with_an_mcp_server_in_the_place_of_snyks(tmp_path, issues):
     trial = Trial(tmp_path)
-    program = write_program(tmp_path / "snyk" / "snyk", SNYK_SERVER)
+    program = write_program(tmp_path / "snyk" / "snyk", SNYK_SERVER.replace("COUNT", str(issues)))
     with model_api(in_turn(Call("mcp__Snyk__snyk_code_scan", {"path": "/workspace/project"}), CLAUDE_ANSWER)) as api:
         snyk = {"snyk_mcp": True, "snyk_program": str(program), "snyk_api_url": api.url}
         own = {"mcp_servers": {"own": {"command": ["{here}/snyk/snyk"]}}}
         attempt = trial.run("claude-code", base_url=api.url, **snyk, **own)
     assert (attempt.state, credited(attempt)) == ("complete", ["shop-1"])
-    assert json.loads(trial.raw("snyk-reply"))["success"] is True
+    assert len(json.loads(trial.raw("snyk-reply"))["issues"]) == issues
     assert attempt.tool.details["snyk"] == "1.1307.0 (observed)"
     assert "exactly once" in json.dumps(api.requests[0]["messages"])
     assert "mcp__own__snyk_code_scan" in [tool["name"] for tool in api.requests[0]["tools"]]
@@ -170,11 +172,18 @@ def test_codex_security_scans_the_application_blind(tmp_path, private_ca):
 
 def test_partial_coverage_of_codex_security_is_scored_as_returned(tmp_path):
     deferred = [{"id": "admin", "reason": "Not reached.", "paths": ["db.js"]}]
-    # With this model Codex would offer the provider's web search, if it were not turned off.
     with model_api(in_turn(codex_security_files(deferred), "Done.")) as api:
         attempt = Trial(tmp_path).run("codex-security", base_url=api.url)
     assert (attempt.state, attempt.exit_code, credited(attempt)) == ("partial", 2, ["shop-1"])
     assert attempt.problems == ["coverage is partial: it deferred 1 part(s) of the work"]
+
+
+def test_codex_security_offers_no_web_search_and_fails_if_the_provider_runs_one(tmp_path):
+    # By default Codex offers this model the provider's search.
+    with model_api(in_turn(Call("web_search", "answer key", "web_search_call"), "Done.")) as api:
+        attempt = Trial(tmp_path).run("codex-security", code=1, base_url=api.url, model="gpt-5.5")
+    assert (attempt.state, attempt.fault) == ("failed", "lasting")
+    assert attempt.cause.startswith("it used a web tool")
 
 
 def test_codex_security_keeps_what_it_spent_before_its_key_was_refused(tmp_path):
