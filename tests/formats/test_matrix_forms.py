@@ -66,3 +66,8 @@ def test_what_is_ambiguous_is_refused(text, cause):
 def test_a_damaged_matrix_is_refused_or_credits_no_more_than_it_did(data):
     with suppress(InputError):
         assert all(len(credited) <= 1 for credited in (credits_in(decode(data, "matrix.csv")) or {}).values())
+
+
+def test_an_accent_encoded_in_two_ways_is_one_application():
+    text = MATRIX.replace("a-1,alpha", "a-1,caf\u00e9").replace("a-2,alpha", "a-2,cafe\u0301")
+    assert {application for _, _, application in credits_in(text)} == {"caf\u00e9"}

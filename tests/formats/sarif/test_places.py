@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.formats.inputs import code_flow, only, place, places, read, result, sarif
@@ -89,6 +91,12 @@ def test_semgrep_names_a_steps_true_file_in_its_message(tool, file):
     sink = {**place("db.py", 30), "message": {"text": "Sink: 'query' @ 'db.py:30'"}}
     one = result(at=place("db.py", 30), codeFlows=[code_flow({}, source, place("db.py", 20), sink)])
     assert places(only(sarif(one, tool=tool))) == [(file, 10, "source"), ("db.py", 20, None), ("db.py", 30, "sink")]
+
+
+def test_a_file_named_in_a_message_in_windows_1252():
+    source = {**place("db.py", 10), "message": {"text": "Source: 'x' @ 'é.py:10'"}}
+    document = sarif(result(codeFlows=[code_flow(source, place("app.py", 30))]), tool="Semgrep")
+    assert only(json.dumps(document, ensure_ascii=False).encode("cp1252")).locations[0].file == "é.py"
 
 
 def test_only_the_first_line_of_a_region_counts_and_related_locations_do_not():

@@ -10,6 +10,8 @@ import msgspec
 from sinkbench.formats.class_tables import ToolTable
 from sinkbench.formats.fields import MAX_LINE, line_number
 from sinkbench.formats.sarif.schema import ArtifactLocation, Place, Result, Run, ThreadFlow, item_at
+from sinkbench.formats.text import decode
+from sinkbench.model.errors import InputError
 from sinkbench.model.paths import paths_agree, percent_decode
 from sinkbench.model.records import Location
 
@@ -135,8 +137,8 @@ def _further(primary: Iterable[Spot], known: Iterable[Spot]) -> list[Spot]:
 
 def _named_file(escaped: bytes) -> str | None:
     try:
-        return _tidy(msgspec.json.decode(b'"%s"' % escaped, type=str))
-    except (msgspec.DecodeError, UnicodeError):
+        return _tidy(msgspec.json.decode(decode(b'"%s"' % escaped, "a message"), type=str))
+    except (msgspec.DecodeError, InputError):
         return None
 
 

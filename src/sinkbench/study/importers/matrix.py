@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from pathlib import Path
+from unicodedata import normalize
 
 from msgspec.structs import replace
 
@@ -34,7 +35,7 @@ _METRIC_MARK = re.compile(r"\s*\((endpoint|localized)\)$", re.IGNORECASE)
 def read_matrix(text: str, request: ImportRequest) -> Imported | None:
     """`None` when the text is not a match matrix."""
     file = request.source
-    table = parse_table(text, file, lambda names: names >= {"vulnid", "app", "class"})
+    table = parse_table(normalize("NFC", text), file, lambda names: names >= {"vulnid", "app", "class"})
     if table is None:
         return None
     rows: dict[str, list[Row]] = defaultdict(list)
