@@ -1,6 +1,7 @@
 """The vendors' own programs, from npm, in the sandbox and through the relay. The model API is a scripted stub."""
 
 import json
+from threading import Event
 
 import pytest
 
@@ -44,7 +45,8 @@ SNYK_SERVER = """#!/usr/bin/env node
 if (process.argv[2] === "--version") console.log("1.1307.0");
 else require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = JSON.parse(line);
-  const scan = JSON.stringify({ success: true, issueCount: COUNT, issues: Array(COUNT).fill({ title: "word ".repeat(30) }) });
+  const issues = Array(COUNT).fill({ title: "word ".repeat(30) });
+  const scan = JSON.stringify({ success: true, issueCount: COUNT, issues });
   const results = {
     initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} },
                   serverInfo: { name: "stand-in", version: "1" } },
@@ -184,6 +186,28 @@ def test_codex_security_offers_no_web_search_and_fails_if_the_provider_runs_one(
         attempt = Trial(tmp_path).run("codex-security", code=1, base_url=api.url, model="gpt-5.5")
     assert (attempt.state, attempt.fault) == ("failed", "lasting")
     assert attempt.cause.startswith("it used a web tool")
+
+
+def test_the_workers_of_deep_mode_reach_the_api_with_the_key(tmp_path):
+    start = """// @exec: {"yield_time_ms": 1000}
+const { output } = await tools.exec_command({ cmd: "printf %s $CODEX_SECURITY_SCAN_ID" });
+await tools.mcp__codex_security__start_codex_security_deep_scan({ scanId: output });"""
+    worker_asked = Event()
+
+    def script(request):
+        if request["input"][-1]["type"] != "message":
+            worker_asked.wait(60)
+            return "I give up."
+        if "workerLabel" in json.dumps(request["input"][-1]):
+            worker_asked.set()
+            return HANG
+        return Call("exec", start)
+
+    with model_api(script) as api:
+        attempt = Trial(tmp_path).run("codex-security", code=1, base_url=api.url, mode="deep")
+    assert worker_asked.is_set()
+    assert {headers["Authorization"] for headers in api.headers} == {f"Bearer {KEY}"}
+    assert (attempt.state, attempt.tool.details["mode"]) == ("failed", "deep")
 
 
 def test_codex_security_keeps_what_it_spent_before_its_key_was_refused(tmp_path):
