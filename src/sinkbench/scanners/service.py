@@ -26,7 +26,7 @@ _FAULTS: dict[Fault, str] = {
         r"|Snyk Code is not (?:enabled|supported for org)"
     ),
     "setup": (
-        rf"{_STATUS}404\b|model[ _]not[ _]found|root/sudo privileges|has no /security-review"
+        rf"{_STATUS}404\b|model[ _]not[ _]found|invalid model|root/sudo privileges|has no /security-review"
         r"|MCP server \S+ did not start"
         r"|self.signed certificate|certificate verif|unable to verify the first certificate|UnknownIssuer"
     ),

@@ -56,6 +56,7 @@ def test_a_later_result_from_a_background_task_adds_its_cost_and_keeps_the_answe
         ([START, result(subtype="error_max_turns", is_error=True)], 1, "turn limit", "lasting"),
         ([START, result(is_error=True, api_error_status=401)], 1, "HTTP 401", "credential"),
         ([START, result(is_error=True, api_error_status=404)], 1, "HTTP 404", "setup"),
+        ([START, result(is_error=True, api_error_status=400, result="Invalid model name")], 1, "HTTP 400", "setup"),
         ([START, result(is_error=True, api_error_status=529)], 1, "HTTP 529", "passing"),
         ([START, result(is_error=True, result="Credit balance is too low")], 1, "Credit", "credential"),
         ([{**START, "slash_commands": []}, result()], 0, "has no /security-review", "setup"),
