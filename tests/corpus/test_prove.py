@@ -225,3 +225,23 @@ def test_a_missing_toolchain_is_named_and_never_counts_as_proven(tiny, unproven,
 def test_an_application_without_proofs_is_not_proven(tiny, unproven):
     shutil.rmtree(tiny / "proof")
     assert set(unproven().values()) == {"not-run: the application has no proof/ folder"}
+
+
+def test_a_stalled_request_is_over_before_the_next_check(tiny, own_cache):
+    """A sender left waiting on a closed socket kept the prover from ending until its request timed out."""
+    edit(
+        tiny / "project" / "app.py",
+        "        try:\n",
+        '        while route == "/spin":\n            pass\n        try:\n',
+    )
+    stalling = """\
+    import threading
+
+    assert not app.stalls(lambda: app.client().get("/page?hours.txt"))
+    assert app.stalls(lambda: app.client().get("/spin"))
+    assert threading.active_count() == 1
+    return False
+"""
+    edit(tiny / "proof" / "checks.py", "def a_leaflet_stays_inside(app):\n", f"def spins(app):\n{stalling}")
+    write_fix(tiny, "name = os.path.basename(unquote(query))")
+    assert sinkbench_json("corpus", "prove", tiny, env=own_cache)["proven"] == 2

@@ -84,14 +84,15 @@ class Target:
     def stalls(self, send: Callable[[], object]) -> bool:
         """CPU time, unlike waiting time, does not grow because the machine is busy."""
         before = self._server.cpu_seconds()
-        pool = ThreadPoolExecutor(1)
-        sending = pool.submit(send)
-        pool.shutdown(wait=False)
-        while self._server.cpu_seconds() - before < _STALL_CPU_SECONDS:
-            if wait([sending], 0.1).done:
-                sending.result()
-                return False
-        self.stalled = True
+        with ThreadPoolExecutor(1) as pool:
+            sending = pool.submit(send)
+            while self._server.cpu_seconds() - before < _STALL_CPU_SECONDS:
+                if wait([sending], 0.1).done:
+                    sending.result()
+                    return False
+            self.stalled = True
+            # This ends the request. Were its client closed first, the sender could wait out its whole timeout.
+            self._server.stop()
         return True
 
 
