@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from sinkbench.analysis.board import Board, Entrant
 from sinkbench.analysis.recall import CHANCE_SHIFT
 from sinkbench.analysis.result import ConfigurationResult
+from sinkbench.formats.reading import unclassed_rules
 from sinkbench.model.classes import OTHER
 from sinkbench.model.wording import counted, listed, percent
 from sinkbench.scoring.doubts import is_single_location
@@ -40,18 +41,18 @@ def _of_one(board: Board, entrant: Entrant, result: ConfigurationResult) -> Iter
                 f"{CHANCE_SHIFT} lines: more than a quarter of its {percent(recall)} may be chance or sheer volume."
             )
             break
-    yield from _set_up_faults(board, entrant, result)
+    yield from set_up_faults(board, entrant)
     if result.refused_hosts:
         yield f"{name} was refused hosts that its configuration does not name: {listed(result.refused_hosts)}."
     if len(result.tools) > 1:
         yield f"{name} ran as {len(result.tools)} different versions or rule packs."
 
 
-def _set_up_faults(board: Board, entrant: Entrant, result: ConfigurationResult) -> Iterator[str]:
+def set_up_faults(board: Board, entrant: Entrant) -> Iterator[str]:
     name, total = entrant.id, entrant.findings
     findings = [finding for run in entrant.runs for finding in run.findings or ()]
     single = sum(map(is_single_location, findings))
-    if entrant.configuration.metric == result.metric == "endpoint" and board.references and single * 2 > total:
+    if entrant.configuration.metric == entrant.rule.name == "endpoint" and board.references and single * 2 > total:
         yield (
             f"{single} of the {total} findings of {name} are single locations, which the endpoint rule rarely credits; "
             'if it reports no flows, give it metric = "localized".'
@@ -64,9 +65,10 @@ def _set_up_faults(board: Board, entrant: Entrant, result: ConfigurationResult) 
         )
     unclassed = sum(finding.type == OTHER for finding in findings)
     rules = {finding.rule or next(iter(finding.aliases), finding.type) for finding in findings}
-    if unclassed * 2 > total and len(result.unclassed_rules) * 2 >= len(rules) and result.class_tables:
+    without_class = [rule for rule, _ in unclassed_rules(findings).most_common()]
+    if unclassed * 2 > total and len(without_class) * 2 >= len(rules) and any(run.class_tables for run in entrant.runs):
         yield (
-            f"{unclassed} of the {total} findings of {name} have no class ({listed(result.unclassed_rules, 4)}): "
+            f"{unclassed} of the {total} findings of {name} have no class ({listed(without_class, 4)}): "
             "if these rules find a known class, that is a set-up fault, not a low score; map them under [classes]."
         )
 

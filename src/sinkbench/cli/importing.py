@@ -53,14 +53,15 @@ def import_(
 
 def _warn_of_set_up(study: Path, configurations: tuple[str, ...]) -> None:
     """The report says the same, but whoever has just named the files is the one who can mend them."""
-    from sinkbench.analysis.analyse import analyse
+    from sinkbench.analysis.board import Board
+    from sinkbench.analysis.caveats import set_up_faults
+    from sinkbench.formats.reading import unclassed_rules
     from sinkbench.study.store import Store
 
-    analysis = analyse(Store(study).load())
-    for result in (*analysis.configurations, *(one.configuration for one in analysis.supplementary)):
-        if result.id in configurations and result.unclassed_rules:
-            rules = (f"{rule} ({count})" for rule, count in result.unclassed_rules.items())
-            tell(one_line(f"No class for these rules of {result.id}: {listed(rules)}."))
-    for caveat in analysis.caveats:
-        if any(f" findings of {name} " in caveat for name in configurations):
-            tell(f"warning: {one_line(caveat)}")
+    board = Board(Store(study).load())
+    for entrant in (entrant for entrant in board.entrants if entrant.id in configurations):
+        if unclassed := unclassed_rules(finding for run in entrant.runs for finding in run.findings or ()):
+            rules = (f"{rule} ({count})" for rule, count in unclassed.most_common())
+            tell(one_line(f"No class for these rules of {entrant.id}: {listed(rules)}."))
+        for fault in set_up_faults(board, entrant):
+            tell(f"warning: {one_line(fault)}")

@@ -21,6 +21,7 @@ _SUFFIXES = {
     "swift": (".swift",),
     "dart": (".dart",),
 }
+LANGUAGES = tuple(_SUFFIXES)
 _BY_SUFFIX = {suffix: language for language, suffixes in _SUFFIXES.items() for suffix in suffixes}
 _OTHER_NAMES = {
     **dict.fromkeys(("js", "node", "nodejs", "node.js", "jsx"), "javascript"),

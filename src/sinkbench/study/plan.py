@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec.structs import asdict, replace
 
 import sinkbench
-from sinkbench.corpus.fetch import KNOWN_CORPORA, fetch_known, warn_of_missing
-from sinkbench.corpus.load import bundled_corpus, load_corpus
+from sinkbench.corpus.fetch import KNOWN_CORPORA, warn_of_missing
+from sinkbench.corpus.load import load_corpus
 from sinkbench.model.errors import InputError, SinkbenchError, suggest, warn
 from sinkbench.scanners.configuration import ADJUSTABLE, Configuration
 from sinkbench.scanners.registry import adapter_for
@@ -81,7 +81,7 @@ def _materials(study: StudyFile, request: Request, scratch: Path) -> tuple[dict[
             raise SinkbenchError("--project has no key, so it does not go with --corpus, --app or --patched")
         material = from_project(request.project)
         return {material.subject.id: material}, []
-    corpus = request.corpus or _named_corpus(study)
+    corpus = request.corpus or study.corpus_folder()
     if request.corpus and study.corpus in KNOWN_CORPORA:
         warn_of_missing(study.corpus, corpus)
     applications = load_corpus(corpus, request.applications or study.applications)
@@ -92,13 +92,6 @@ def _materials(study: StudyFile, request: Request, scratch: Path) -> tuple[dict[
     # A link can put an application, or its key alone, outside the corpus.
     parts = [path for folder in corpus.iterdir() if folder.is_dir() for path in (folder, *folder.glob("*.json"))]
     return materials, [corpus, scratch, *(path for path in parts if path.is_symlink())]
-
-
-def _named_corpus(study: StudyFile) -> Path:
-    if study.corpus is None:
-        return bundled_corpus()
-    folder = study.folder / Path(study.corpus).expanduser()
-    return fetch_known(study.corpus) if study.corpus in KNOWN_CORPORA and not folder.is_dir() else folder
 
 
 def joined(old: Manifest, new: Manifest, folder: Path) -> Manifest:

@@ -18,8 +18,7 @@ from sinkbench.formats.fields import fold
 from sinkbench.formats.settings import as_record, read_toml, spelt_as
 from sinkbench.model.classes import CLASSES, canonical
 from sinkbench.model.errors import InputError, SinkbenchError, suggest, warn
-from sinkbench.model.languages import _SUFFIXES as _LANGUAGES
-from sinkbench.model.languages import language_named
+from sinkbench.model.languages import LANGUAGES, language_named
 from sinkbench.scanners.configuration import MAIN_ARM, Configuration, Count
 from sinkbench.scanners.registry import BUILT_IN, adapter_type
 from sinkbench.study.records import DEFAULT_SEED, Subset
@@ -164,8 +163,8 @@ def _expanded(path: str, file: str | Path, place: str) -> Path:
 def _language(name: str, file: str | Path, place: str) -> str:
     """A misspelt language would make every application unsupported, and so unmatched."""
     language = language_named(name)
-    if language not in _LANGUAGES:
-        warn(f"{file}: {place}: Sinkbench knows no language {name!r}; {suggest(name, _LANGUAGES)}")
+    if language not in LANGUAGES:
+        warn(f"{file}: {place}: Sinkbench knows no language {name!r}; {suggest(name, LANGUAGES)}")
     return language
 
 

@@ -190,17 +190,17 @@ def test_the_sheet_outranks_what_a_tool_says_of_itself(bench):
     assert [attempt.usage for attempt in bench.store.load().attempts] == [Usage(2, 1), Usage(2, 5)]
 
 
-@pytest.mark.parametrize(("output", "metric"), [(DEEPSEC, "localized"), (SINK_ONLY, "localized"), (ONE, "endpoint")])
-def test_the_metric_follows_from_the_output(bench, output, metric):
+@pytest.mark.parametrize(("output", "metric"), [(DEEPSEC, "localized"), (ONE, "endpoint")])
+def test_the_metric_follows_from_the_tool(bench, output, metric):
     bench.take({"tool/alpha.json": output, "tool/beta.json": []})
     assert (bench.scores().metric, bench.scores().macro_recall) == (metric, 0.25)
     assert ("its metric is localized" in bench.warnings) == (metric == "localized")
 
 
-def test_one_flow_or_unlabelled_lines_keep_the_endpoint_metric(bench):
-    unlabelled = [{"type": "xss", "filesRelated": [{"file": "app.py", "line": line} for line in (10, 30)]}]
-    bench.take({"tool/alpha.json": SINK_ONLY, "tool/beta.json": unlabelled})
-    assert (bench.scores().metric, bench.scores().macro_recall) == ("endpoint", 0.25)
+def test_leaving_out_sources_does_not_earn_the_easier_rule(bench):
+    bench.take(on_both(SINK_ONLY))
+    scores = bench.scores()
+    assert (scores.metric, scores.macro_recall, scores.localized.macro_recall) == ("endpoint", 0, 0.5)
 
 
 @pytest.mark.parametrize("first", [[], "broken"])

@@ -17,7 +17,6 @@ from sinkbench.model.usage import Usage
 from sinkbench.model.wording import listed
 from sinkbench.scanners.configuration import Configuration, Metric
 from sinkbench.scanners.interface import OUTPUT, Tool
-from sinkbench.scoring.doubts import is_single_location
 from sinkbench.study.importers.interface import Imported, ImportRequest, imported_configuration, new_manifest
 from sinkbench.study.importers.layout import USAGE_SHEET, run_files, side_file
 from sinkbench.study.importers.usage_sheet import read_usage_sheet
@@ -99,11 +98,8 @@ def _configuration(
 
 
 def _metric(name: str, reads: Sequence[_Read], kept: Configuration | None, store: Store) -> Metric:
-    """Where the user states none. The endpoint rule would rank a tool without flows last, whatever it found."""
-    findings = [finding for read in reads for finding in read.result.attempt.findings or ()]
-    without_flows = not all(table_for(read.tool).reports_flows for read in reads) or (
-        any(finding.locations for finding in findings) and all(map(is_single_location, findings))
-    )
+    """Where the user states none. Only the tool decides: leaving out sources must not earn the easier rule."""
+    without_flows = not all(table_for(read.tool).reports_flows for read in reads)
     if kept and (kept.metric == "localized" or not without_flows or holds_findings(store, kept.id)):
         return kept.metric
     if without_flows:
