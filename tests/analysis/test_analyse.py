@@ -140,12 +140,22 @@ def test_the_verdict_rests_on_applications_not_on_vulnerabilities():
     assert "cannot tell apart: a and b" in analysis.summary[0]
 
 
-@pytest.mark.parametrize(("size", "told", "words"), [(9, None, "gives no verdict"), (10, True, "tells the two apart")])
+@pytest.mark.parametrize(("size", "told", "words"), [(9, None, "gives no verdict"), (10, True, "tells a and b apart")])
 def test_a_verdict_needs_ten_applications(size, told, words):
     analysis = analyse(finders({"a": [4] * size, "b": [1] * size}))
     assert (analysis.pairs[0].told_apart, analysis.pairs[0].interval) == (told, (0.75, 0.75))
     assert words in analysis.summary[0]
     assert not re.search("significan|equal", as_text(report_document(analysis, full=True)))
+
+
+def test_too_many_pairs_for_the_applications_is_given_as_the_reason():
+    analysis = analyse(finders({f"tool{count}": [count] * 10 for count in range(8)}, flaws=8))
+    assert "too few applications for 28 pairs" in analysis.summary[0]
+
+
+def test_a_second_scanner_that_adds_nothing_is_not_called_half_of_the_best_pair():
+    said = analyse(finders({"a": [3], "b": [2], "c": [1]})).summary[0]
+    assert said.endswith("No second configuration adds anything to the matches of a.")
 
 
 def test_robustness_shows_a_ranking_that_depends_on_the_tolerance():

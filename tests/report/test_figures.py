@@ -14,7 +14,7 @@ from sinkbench.report.figures.canvas import blank_canvas, shades
 from sinkbench.report.figures.export import all_charts, write_figures
 from sinkbench.report.figures.grids import heat_maps, rank_grids
 from sinkbench.report.figures.placing import place_labels
-from tests.report.test_html_studies import STUDIES, analysed
+from tests.support.sample_studies import STUDIES, analysed
 from tests.support.studies import attempt, hit, study, subject
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -10,7 +10,7 @@ from sinkbench.report.html.opening import Answer, answers
 from sinkbench.report.html.page import render_html
 from sinkbench.report.outline import report_document
 from sinkbench.report.tables.table import Table
-from tests.report.test_html_studies import EXCERPTS, analysed, page_of
+from tests.support.sample_studies import EXCERPTS, STUDIES, analysed, page_of
 
 
 def section(page, name):
@@ -87,3 +87,26 @@ def test_only_the_lines_that_can_be_shown_get_into_the_page():
 
 def test_the_same_analysis_gives_the_same_page():
     assert render_html(analysed("alone"), EXCERPTS) == page_of("alone")
+
+
+@pytest.mark.parametrize(
+    ("name", "sections"),
+    [
+        ("mixed", "summary recall breakdown overlap cost robustness explorer provenance"),
+        ("keyless", "summary findings overlap cost provenance"),
+        ("reviewed", "summary findings review overlap cost provenance"),
+        ("credits only", "summary recall explorer provenance"),
+        ("all failed", "summary recall explorer provenance"),
+    ],
+)
+def test_sections_without_data_are_left_out_of_the_page_and_its_menu(name, sections):
+    assert re.findall(r'<section id="(\w+)"', page_of(name)) == sections.split()
+    assert re.findall(r'<a href="#(\w+)"', page_of(name)) == sections.split()
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_the_page_stands_alone_and_claims_no_more_than_the_statistics(name):
+    page = page_of(name).encode().decode()
+    assert all(address.startswith(("data:", "#")) for address in re.findall(r'(?:src|href)="([^"]*)', page))
+    prose = re.sub(r"<(script|style).*?</\1>|<[^>]*>", " ", page, flags=re.DOTALL)
+    assert not re.search(r"(?i:significan|\bequal)|\bNone\b(?! enters)|\bnan\b", prose)

@@ -7,8 +7,8 @@ import zlib
 import pytest
 
 from sinkbench.report.html.page import render_html
-from tests.report.test_html_studies import HOSTILE_SHOWN, analysed, page_of
 from tests.support.needs import needs_chromium
+from tests.support.sample_studies import HOSTILE_SHOWN, analysed, page_of
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect

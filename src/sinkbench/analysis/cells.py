@@ -49,7 +49,7 @@ def _unscored(board: Board, entrant: Entrant, application: str) -> Cell:
     latest = (board.study.latest.get(RunId(entrant.id, application, at + 1)) for at in range(entrant.repeats))
     failed = next((attempt for attempt in latest if attempt and attempt.state == "failed"), None)
     if failed:
-        return Cell(None, "failed", f"the run failed: {failed.cause}", failed.run.repeat)
+        return Cell(None, "failed", ": ".join(filter(None, ("the run failed", failed.cause))), failed.run.repeat)
     return Cell(None, "missing", "the run is missing")
 
 

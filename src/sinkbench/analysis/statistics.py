@@ -92,6 +92,11 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
+def can_pass(applications: int, comparisons: int) -> bool:
+    """Whether the sign-flip test's smallest possible p-value survives Holm's first step."""
+    return 2.0 ** (1 - applications) <= ALPHA / comparisons
+
+
 def detectable_difference(differences: Floats, comparisons: int) -> float | None:
     """The true gap that a paired test finds four times in five, at Holm's strictest level and this much spread.
 
@@ -100,7 +105,7 @@ def detectable_difference(differences: Floats, comparisons: int) -> float | None
     from scipy.special import stdtrit
 
     count, level = len(differences), ALPHA / comparisons
-    if count < 2 or 2.0 ** (1 - count) > level or (spread := float(differences.std(ddof=1))) < 10.0**-_DIGITS:
+    if not can_pass(count, comparisons) or (spread := float(differences.std(ddof=1))) < 10.0**-_DIGITS:
         return None
     return float((stdtrit(count - 1, 1 - level / 2) + stdtrit(count - 1, POWER)) * spread / count**0.5)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import fsum
 
 from sinkbench.analysis.result import Analysis, ConfigurationResult, Pair, Ranking
-from sinkbench.analysis.statistics import MIN_APPLICATIONS_FOR_VERDICT
+from sinkbench.analysis.statistics import MIN_APPLICATIONS_FOR_VERDICT, can_pass
 from sinkbench.model.wording import counted, dollars, listed, number, percent, points
 
 
@@ -66,13 +66,17 @@ def _verdict(ranking: Ranking, pairs: Sequence[Pair]) -> Iterator[str]:
         alike[pair.a].append(pair.b)
     members = {name for pair in judged for name in (pair.a, pair.b)}
     if not alike:
-        yield "This study tells " + ("the two apart." if len(judged) == 1 else "every pair apart.")
+        yield "This study tells " + (
+            f"{judged[0].a} and {judged[0].b} apart." if len(judged) == 1 else "every pair apart."
+        )
     elif not any(pair.told_apart for pair in judged) and len(members) > 2:
         yield "This study cannot tell any two of them apart."
     else:
         yield f"This study cannot tell apart: {'; '.join(_cliques(alike))}."
     if ranking.detectable is not None:
         yield f"It could detect a gap of about {points(ranking.detectable)} points."
+    elif not can_pass(max(pair.applications for pair in judged), len(pairs)):
+        yield f"It has too few applications for {len(pairs)} pairs: no gap, however wide, could pass the test."
     if len(judged) < len(pairs):
         yield "Pairs with an incomplete configuration share too few applications for a verdict."
 
@@ -97,8 +101,16 @@ def _cliques(alike: Mapping[str, list[str]]) -> list[str]:
 def _best_pair(ranking: Ranking, pairs: Sequence[Pair], results: Mapping[str, ConfigurationResult]) -> Iterator[str]:
     whole = [pair for pair in pairs if pair.a in ranking.order and pair.b in ranking.order]
     best = max(whole, key=lambda pair: pair.union, default=None)
-    if best is not None and best.union:
-        opening = f"The best pair is {best.a} with {best.b}: together they" if len(whole) > 1 else "Together they"
+    if best is not None and best.union and not (best.only_a and best.only_b):
+        stronger, weaker = (best.b, best.a) if best.only_b else (best.a, best.b)
+        others = "No second configuration adds anything" if len(whole) > 1 else f"Adding {weaker} adds nothing"
+        yield f"{others} to the matches of {stronger}."
+    elif best is not None and best.union:
+        opening = (
+            f"The best pair is {best.a} with {best.b}: together they"
+            if len(whole) > 1
+            else f"Together {best.a} and {best.b}"
+        )
         yield f"{opening} match {best.union} of {results[best.a].references}."
 
 

@@ -137,6 +137,7 @@ def sink_offsets(analysis: Analysis) -> list[Table]:
             "Lines from each sink to the nearest finding of its class",
             ["Configuration", *map(offset_label, placed[0].sink_offsets)],
             [[one.id, *(str(each.sinks) for each in one.sink_offsets)] for one in placed],
-            "Only sinks with such a finding in their file are counted. A negative offset lies above the sink.",
+            "Only sinks with such a finding in their file are counted, once for each repeat. A negative offset lies "
+            "above the sink.",
         )
     ]

@@ -1,6 +1,6 @@
 """Beyond recall: spending, repeatability, false alarms and review."""
 
-from sinkbench.analysis.result import Analysis, Repeatability, Spending
+from sinkbench.analysis.result import Analysis, Combination, Repeatability, Spending
 from sinkbench.model.wording import UNKNOWN, counted, dollars, duration, listed, number, percent, points
 from sinkbench.report.tables.table import Table, everyone, flagged, tabulate, total_cost, total_time
 
@@ -50,14 +50,16 @@ def spending(analysis: Analysis) -> list[Table]:
 
 
 def combinations(analysis: Analysis) -> list[Table]:
+    free = {one.id for one in analysis.configurations if one.spending.cost_status == "no-per-scan-cost"}
+
+    def cost(one: Combination) -> str:
+        return "none" if free.issuperset(one.configurations) else dollars(one.cost_per_pass_usd)
+
     return [
         Table(
             f"Best combination at each budget, {ranking.metric} rule",
             ["Configurations", "Cost of a pass", "Matched"],
-            [
-                [listed(one.configurations, most=30), dollars(one.cost_per_pass_usd), str(one.matched)]
-                for one in ranking.combinations
-            ],
+            [[listed(one.configurations, most=30), cost(one), str(one.matched)] for one in ranking.combinations],
             f"Among combinations of up to {ranking.largest_combination} with a known cost. They are chosen on these "
             "applications, so they will do less well on others.",
         )

@@ -49,10 +49,14 @@ def _title(analysis: Analysis, rule: str) -> str:
     return f"{rule.capitalize()} rule{where}" + (f": {_DEMANDS[rule]}" if rule in _DEMANDS else "")
 
 
+def _is_resampled(analysis: Analysis) -> bool:
+    return sum(bool(application.vulnerabilities) for application in analysis.applications) > 1
+
+
 def _recall_columns(
     analysis: Analysis, recall: Callable[[ConfigurationResult], ConfigurationResult | Recall]
 ) -> dict[str, Callable[[ConfigurationResult], str]]:
-    resampled = sum(bool(application.vulnerabilities) for application in analysis.applications) > 1
+    resampled = _is_resampled(analysis)
     return {
         "Configuration": _name,
         "Macro recall": lambda one: percent(recall(one).macro_recall) if one.complete else "incomplete",
@@ -72,8 +76,10 @@ def _unsupported(results: list[ConfigurationResult]) -> list[str]:
     return [said] if any(result.supported for result in results) else []
 
 
-def _note(results: list[ConfigurationResult]) -> str:
-    said = ["The interval reflects the choice of applications, not run-to-run variation."]
+def _note(analysis: Analysis, results: list[ConfigurationResult]) -> str:
+    said = []
+    if _is_resampled(analysis) and any(result.complete for result in results):
+        said.append("The interval reflects the choice of applications, not run-to-run variation.")
     if any(result.precision is not None for result in results):
         said.append("Precision is a lower bound, as a key can omit real flaws.")
     if any(result.chance_recall is not None for result in results):
@@ -87,7 +93,7 @@ def _note(results: list[ConfigurationResult]) -> str:
 def _ranking(analysis: Analysis, ranking: Ranking) -> list[Table]:
     results = [one for one in analysis.configurations if one.metric == ranking.metric]
     columns = {"#": lambda one: str(one.rank or "-"), **_recall_columns(analysis, lambda one: one)}
-    return tabulate(_title(analysis, ranking.metric), results, columns, _note(results), text_columns=2)
+    return tabulate(_title(analysis, ranking.metric), results, columns, _note(analysis, results), text_columns=2)
 
 
 def _localized(analysis: Analysis) -> list[Table]:
@@ -101,8 +107,8 @@ def _localized(analysis: Analysis) -> list[Table]:
     columns = _recall_columns(analysis, lambda one: recalls[one.id])
     alone = all(ranking.metric == "localized" for ranking in analysis.rankings)
     del columns["Strict"]
-    apart = "This rule is easier: its figures are never ranked with those above."
-    note = _note(results) if alone else " ".join((apart, *_unsupported(results)))
+    apart = "This is another rule: its figures are never ranked with those above."
+    note = _note(analysis, results) if alone else " ".join((apart, *_unsupported(results)))
     return tabulate(_title(analysis, "localized"), results, columns, note)
 
 
@@ -112,7 +118,7 @@ def _common(ranking: Ranking) -> list[Table]:
         f"{ranking.metric.capitalize()} rule, on the {counted(len(names), 'application')} that all finished",
         ranking.common.items(),
         {"Configuration": lambda entry: entry[0], "Macro recall": lambda entry: macro_and_pooled(entry[1])},
-        f"They are {listed(names, most=12)}.",
+        f"That is {listed(names, most=12)}.",
     )
 
 

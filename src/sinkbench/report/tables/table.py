@@ -45,11 +45,11 @@ def everyone(analysis: Analysis) -> list[ConfigurationResult]:
 
 
 def out_of(matched: Count, references: int) -> str:
-    return f"{number(matched)}/{references}"
+    return f"{number(matched)}/{references}" if references else UNKNOWN
 
 
 def pooled(share: Share | None) -> str:
-    return out_of(share.matched, share.references) if share and share.references else UNKNOWN
+    return out_of(share.matched, share.references) if share else UNKNOWN
 
 
 def macro_and_pooled(share: Share | None) -> str:

@@ -1,11 +1,9 @@
-"""Studies of every shape that the page and the figures have to hold, and what is true of the page of each."""
+"""Studies of every shape that the page and the figures have to hold."""
 
 import dataclasses
 import random
-import re
 from functools import cache
 
-import pytest
 from msgspec.structs import replace
 
 from sinkbench.analysis.analyse import analyse
@@ -158,26 +156,3 @@ def analysed(name):
 @cache
 def page_of(name):
     return render_html(analysed(name), EXCERPTS)
-
-
-@pytest.mark.parametrize(
-    ("name", "sections"),
-    [
-        ("mixed", "summary recall breakdown overlap cost robustness explorer provenance"),
-        ("keyless", "summary findings overlap cost provenance"),
-        ("reviewed", "summary findings review overlap cost provenance"),
-        ("credits only", "summary recall explorer provenance"),
-        ("all failed", "summary recall explorer provenance"),
-    ],
-)
-def test_sections_without_data_are_left_out_of_the_page_and_its_menu(name, sections):
-    assert re.findall(r'<section id="(\w+)"', page_of(name)) == sections.split()
-    assert re.findall(r'<a href="#(\w+)"', page_of(name)) == sections.split()
-
-
-@pytest.mark.parametrize("name", STUDIES)
-def test_the_page_stands_alone_and_claims_no_more_than_the_statistics(name):
-    page = page_of(name).encode().decode()
-    assert all(address.startswith(("data:", "#")) for address in re.findall(r'(?:src|href)="([^"]*)', page))
-    prose = re.sub(r"<(script|style).*?</\1>|<[^>]*>", " ", page, flags=re.DOTALL)
-    assert not re.search(r"(?i:significan|\bequal)|\bNone\b(?! enters)|\bnan\b", prose)
