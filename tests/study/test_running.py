@@ -31,7 +31,7 @@ def costing(dollars, failed=False):
 def test_a_study_prints_its_scorecard_and_needs_nothing_outside_its_folder(bench):
     both = shell_scanner("both", writing([finding(), finding("ssrf", 50, 70), finding("csrf")]))
     lines = shell_scanner("lines", writing([{"type": "XSS", "file": "app.py", "line": 30}]), metric="localized")
-    done = bench.run(shell_scanner("half", FINDS_XSS), both, lines, flags=("--isolation", "auto"))
+    done = bench.run(shell_scanner("half", FINDS_XSS), both, lines, flags=("--isolation", "auto", "--html"))
     endpoint, localized = (flat(part) for part in done.stdout.split("Localized rule"))
     assert "1 both 100.0% 100.0-100.0% 4/4" in endpoint
     assert "2 half 50.0%" in endpoint

@@ -16,7 +16,8 @@ class Bench:
 
     def arguments(self, scanners, flags=(), out=None, **top):
         study_file = write_study(self.folder / "study.toml", *scanners, **top)
-        return ("run", study_file, "--corpus", self.corpus, "--out", out or self.out, "--isolation", "none", *flags)
+        places = ("--corpus", self.corpus, "--out", out or self.out)
+        return ("run", study_file, *places, "--isolation", "none", "--no-html", *flags)
 
     def run(self, *scanners, flags=(), code=0, env=None, out=None, **top):
         return sinkbench(*self.arguments(scanners, flags, out, **top), code=code, env=env)

@@ -28,6 +28,7 @@ def run(
     cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on.")] = None,
     patched: Annotated[bool, typer.Option("--patched", help="Also scan each application with its fixes.")] = False,
     retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Try failed runs once more.")] = False,
+    html: Annotated[bool, typer.Option(help="Write report.html into the study's folder.")] = True,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the plan and what is missing.")] = False,
 ) -> None:
     """Run scanners blind on a corpus, and print who found what."""
@@ -55,7 +56,7 @@ def run(
             tell(f"Stopped. No finished run is lost: the same command with --out {store.folder} goes on.")
             raise typer.Exit(INTERRUPTED) from None
     try:
-        _report(store.folder)
+        _report(store.folder, html)
     finally:
         for cause in ending.stopped:
             tell(f"error: {cause}")
@@ -72,9 +73,8 @@ def _new_folder(project: Path | None) -> Path:
     return next(parent / name for name in names if not (parent / name).exists())
 
 
-def _report(folder: Path) -> None:
+def _report(folder: Path, html: bool) -> None:
     from sinkbench.analysis.analyse import analyse
-    from sinkbench.report.html.page import render_html
     from sinkbench.report.outline import report_document
     from sinkbench.report.terminal import as_text
     from sinkbench.study.opening import all_excerpts
@@ -84,4 +84,10 @@ def _report(folder: Path) -> None:
     study = store.load()
     analysis = analyse(study)
     say(as_text(report_document(analysis)))
-    write_text(folder / "report.html", render_html(analysis, all_excerpts(store, study)))
+    tell(f"The study is in {folder}")
+    # A page from before these runs would show other numbers.
+    (folder / "report.html").unlink(missing_ok=True)
+    if html:
+        from sinkbench.report.html.page import render_html
+
+        write_text(folder / "report.html", render_html(analysis, all_excerpts(store, study)))
