@@ -1,0 +1,38 @@
+"""Runs every group of measurements, or those named, and prints each figure beside its baseline."""
+
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import commands, reading, scoring, studies
+
+GROUPS = {
+    "scoring": scoring.measure,
+    "reading": reading.measure,
+    "studies": studies.measure,
+    "start": commands.measure_start,
+    "clone": commands.measure_fresh_clone,
+}
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - GROUPS.keys():
+        print(f"unknown group {min(unknown)!r}; choose from {', '.join(GROUPS)}", file=sys.stderr)
+        return 2
+    print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    missed = 0
+    for name in names or GROUPS:
+        with tempfile.TemporaryDirectory() as folder:
+            for one in GROUPS[name](Path(folder)):
+                print(
+                    f"{'met   ' if one.met else 'MISSED'} {one.work}\n       {one.figures}; target: {one.target}",
+                    flush=True,
+                )
+                missed += not one.met
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
