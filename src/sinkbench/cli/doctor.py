@@ -18,17 +18,13 @@ def doctor(
     as_json: Json = False,
 ) -> None:
     """Check isolation, tools and variables, and say how to mend each."""
-    from sinkbench.model.errors import InputError
     from sinkbench.model.wording import counted
     from sinkbench.report.terminal import paragraph
     from sinkbench.study.doctor import diagnose
-    from sinkbench.study.plan import Request, _chosen
-    from sinkbench.study.study_file import locate_study_file, read_study_file
+    from sinkbench.study.plan import Request, chosen_configurations
 
-    study = read_study_file(locate_study_file(study_file or "default"))
-    if not study.configurations:
-        raise InputError(study_file or study.name, "has no [[configurations]]")
-    diagnosis = diagnose(_chosen(study, Request(study_file, scanners=scanners or ())), isolation, canary, tell)
+    _, configurations = chosen_configurations(Request(study_file, scanners=scanners or ()))
+    diagnosis = diagnose(configurations, isolation, canary, tell)
     if as_json:
         print_json(diagnosis)
     else:

@@ -43,10 +43,7 @@ def now() -> str:
 
 def make_plan(request: Request, scratch: Path) -> Plan:
     """`scratch` takes the patched source trees, and must last as long as the study runs."""
-    study = read_study_file(locate_study_file(request.study_file or "default"))
-    if not study.configurations:
-        raise InputError(request.study_file or study.name, "has no [[configurations]]")
-    configurations = _chosen(study, request)
+    study, configurations = chosen_configurations(request)
     materials, secrets = _materials(study, request, scratch)
     for name, subset in study.subsets.items():
         named = {*(subset.applications or ()), *subset.except_applications}
@@ -65,14 +62,17 @@ def make_plan(request: Request, scratch: Path) -> Plan:
     return Plan(manifest, materials, secrets)
 
 
-def _chosen(study: StudyFile, request: Request) -> list[Configuration]:
+def chosen_configurations(request: Request) -> tuple[StudyFile, list[Configuration]]:
+    study = read_study_file(locate_study_file(request.study_file or "default"))
+    if not study.configurations:
+        raise InputError(request.study_file or study.name, "has no [[configurations]]")
     by_id = {configuration.id: configuration for configuration in study.configurations}
     chosen = []
     for name in dict.fromkeys(request.scanners or by_id):
         if name not in by_id and request.study_file:
             raise InputError(request.study_file, f"has no configuration {name!r}; {suggest(name, by_id)}")
         chosen.append(by_id.get(name) or plain_configuration(name))
-    return [replace(one, repeats=request.repeats) for one in chosen] if request.repeats else chosen
+    return study, [replace(one, repeats=request.repeats or one.repeats) for one in chosen]
 
 
 def _materials(study: StudyFile, request: Request, scratch: Path) -> tuple[dict[str, Material], list[Path]]:

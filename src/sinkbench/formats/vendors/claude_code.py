@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from sinkbench.formats.embedded_json import embedded_documents
 from sinkbench.formats.finding_list import finding_list_in, read_finding_list
 from sinkbench.formats.reading import Reading
-from sinkbench.formats.vendors.shapes import AnthropicTokens, shaped, summed
+from sinkbench.formats.vendors.shapes import Amount, AnthropicTokens, shaped, summed
 from sinkbench.formats.vendors.transcripts import Event
 from sinkbench.model.errors import InputError
 from sinkbench.model.usage import Usage
@@ -19,10 +19,10 @@ class _Result(Struct):
     subtype: str = ""
     api_error_status: int | None = None
     num_turns: int | None = None
-    duration_ms: float | None = None
+    duration_ms: Amount | None = None
     result: str | None = None
     structured_output: Any = None
-    total_cost_usd: float | None = None
+    total_cost_usd: Amount | None = None
     # `usage` leaves out subagents.
     model_usage: dict[str, dict[str, Any]] = field(name="modelUsage", default={})
 

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from sinkbench.formats.classify import Evidence
 from sinkbench.formats.fields import cwes_in
 from sinkbench.formats.reading import Reading
-from sinkbench.formats.vendors.shapes import located, shaped
+from sinkbench.formats.vendors.shapes import Amount, located, shaped
 from sinkbench.model.records import Role
 from sinkbench.model.usage import Tokens, Usage
 
@@ -65,7 +65,7 @@ class _Turn(Struct):
 
 
 class _Cost(Struct, rename="camel"):
-    estimated_usd: float | None = None
+    estimated_usd: Amount | None = None
 
 
 class _Scan(Struct):

@@ -13,7 +13,7 @@ from sinkbench.formats.classify import Evidence
 from sinkbench.formats.reading import FailedScanError, Reading
 from sinkbench.formats.vendors import claude_code
 from sinkbench.formats.vendors.codex_security import CodexTokens
-from sinkbench.formats.vendors.shapes import AnthropicTokens, located, shaped, summed
+from sinkbench.formats.vendors.shapes import Amount, AnthropicTokens, located, shaped, summed
 from sinkbench.formats.vendors.transcripts import Event, blocks_in, part
 from sinkbench.model.errors import InputError
 from sinkbench.model.usage import Tokens, Usage
@@ -40,7 +40,7 @@ class _Refusal(Struct):
 
 class _Analysis(Struct, rename="camel"):
     refusal: _Refusal | None = None
-    cost_usd: float | None = None
+    cost_usd: Amount | None = None
     usage: AnthropicTokens | None = None
 
 
