@@ -47,7 +47,8 @@ def python_environment(name: str, requirement: str | None = None) -> Path:
         resolve = ("pip", "compile", "--python", ".", "--generate-hashes", "--no-header", "--no-annotate", "-")
         (folder / "lock.txt").write_text(shipped or _uv(folder, *resolve, stdin=requirement or ""))
         # The environment is read-only in the sandbox, so without bytecode every run would compile it again.
-        _uv(folder, "pip", "install", "--python", ".", "--require-hashes", "--compile-bytecode", "-r", "lock.txt")
+        exactly = ("--no-deps", "--require-hashes", "-r", "lock.txt")
+        _uv(folder, "pip", "install", "--python", ".", "--compile-bytecode", *exactly)
 
     identity = short_hash(shipped or requirement or "", sys.version, sys.base_prefix)
     return make_once(tools_folder() / f"{name}-{identity}", make)
