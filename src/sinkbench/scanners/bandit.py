@@ -1,6 +1,6 @@
 """Bandit, which matches patterns in Python and tracks no source."""
 
-from sinkbench.scanners.install import lock_hash, python_environment, python_mounts
+from sinkbench.scanners.install import python_details, python_environment, python_mounts
 from sinkbench.scanners.interface import OUTPUT, Adapter, Installation, NoOptions, Session, Tool, judge_exit
 
 VERSION = "1.9.4"
@@ -13,7 +13,7 @@ class Bandit(Adapter[NoOptions]):
 
     def install(self) -> Installation:
         environment = python_environment("bandit")
-        tool = Tool(VERSION, "pinned", {"rules": "built in", "lock": lock_hash(environment)})
+        tool = Tool(VERSION, "pinned", {"rules": "built in", **python_details(environment)})
         return Installation(tool, python_mounts(environment), [environment / "bin"], frozenset(("python",)))
 
     def scan(self, session: Session, installation: Installation) -> None:

@@ -58,6 +58,11 @@ def python_mounts(environment: Path) -> list[Path]:
     return [environment, *python_behind(environment)]
 
 
+def python_details(environment: Path) -> dict[str, str]:
+    """A tool that parses with Python's own parser can read only the syntax that this Python knows."""
+    return {"python": f"{sys.version_info.major}.{sys.version_info.minor}", "lock": lock_hash(environment)}
+
+
 def lock_hash(environment: Path) -> str:
     lock = environment / "lock.txt"
     return short_hash((lock if lock.exists() else environment / "package-lock.json").read_bytes())

@@ -1,6 +1,6 @@
 """Skylos, with its built-in security rules. It gives real flows for a few Python rules only."""
 
-from sinkbench.scanners.install import lock_hash, python_environment, python_mounts
+from sinkbench.scanners.install import python_details, python_environment, python_mounts
 from sinkbench.scanners.interface import OUTPUT, Adapter, Installation, NoOptions, Session, Tool, judge_exit
 
 VERSION = "5.1.2"
@@ -19,7 +19,7 @@ class Skylos(Adapter[NoOptions]):
 
     def install(self) -> Installation:
         environment = python_environment("skylos")
-        tool = Tool(VERSION, "pinned", {"rules": "built in", "lock": lock_hash(environment)})
+        tool = Tool(VERSION, "pinned", {"rules": "built in", **python_details(environment)})
         return Installation(tool, python_mounts(environment), [environment / "bin"], _LANGUAGES)
 
     def scan(self, session: Session, installation: Installation) -> None:
