@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -34,7 +35,7 @@ FRAMEWORKS = {
     "Go": {"net/http": "http.NewServeMux(", "chi": "chi.NewRouter(", "gin": "gin.New(", "echo": "echo.New("},
     "Java": {"spring-boot": "@SpringBootApplication", "javalin": "Javalin.create("},
 }
-QUICKEST = {"Python": "letterpress", "JS/TS": "flagpost", "Go": "pulsewatch", "Java": "matchday"}
+QUICKEST = {"Python": "letterpress", "JS/TS": "roomly", "Go": "pulsewatch", "Java": "matchday"}
 
 
 def sources(application):
@@ -143,6 +144,18 @@ def test_every_flow_keeps_both_ends_through_all_the_fixes(application, tmp_path)
     copy_with_fixes(application, labels, tmp_path)
     fixed = map(Reference, key_after_fixes(application.key, application.project, tmp_path).vulnerabilities)
     assert [flow.id for flow in fixed if flow.sources and flow.sinks] == labels
+
+
+def test_the_cards_tables_are_true():
+    card = (Path(__file__).resolve().parents[2] / "docs" / "corpus.md").read_text(encoding="utf-8")
+    for application in APPLICATIONS:
+        files, key = sources(application), application.key
+        lines = sum(len(text.splitlines()) for text in files.values())
+        row = next(line for line in card.splitlines() if line.startswith(f"| `{application.id}` |"))
+        assert row.endswith(f"| {len(files)} | {lines:,} | {len(key.vulnerabilities)} | {len(key.decoys)} |")
+    counts = corpus_stats(APPLICATIONS)
+    assert [name for name, number in counts.classes.items() if f"| `{name}` | {number} |" not in card] == []
+    assert f"Of the {counts.vulnerabilities} flows, {counts.cross_file} cross files" in card
 
 
 @pytest.mark.slow
