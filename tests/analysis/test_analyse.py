@@ -180,6 +180,14 @@ def test_a_subset_meets_every_condition():
     assert [(one.references, one.shares["t"].macro_recall) for one in groups] == [(2, 0.5), (4, 0.25), (0, None)]
 
 
+def test_a_finding_on_a_known_extra_is_no_false_alarm_after_the_fixes_either():
+    flaws = subject("a", 1).key.vulnerabilities
+    patched = Patched("0", Key(flaws, known_extras=(replace(flaws[0], id="extra"),)))
+    attempts = [attempt("t", "a"), attempt("t", "a", [hit(0)], patched=True)]
+    [result] = analyse(study(["t"], [Subject(id="a", key=Key(flaws), patched=patched)], attempts)).configurations
+    assert (result.patched.flagged, result.patched.flows) == (0, 1)
+
+
 def test_findings_on_decoys_and_fixed_flows_are_false_alarms():
     flaws = subject("a", 3).key.vulnerabilities
     own = Subject(id="a", key=Key(flaws[:1], decoys=flaws[1:]), patched=Patched("0", Key(flaws[:1])))

@@ -139,7 +139,7 @@ def test_a_changed_decision_fails_with_its_sums_redone(bench, tmp_path, change, 
 def test_findings_that_the_raw_output_does_not_give_are_pointed_out(bench, tmp_path):
     copy = shutil.copytree(bench.out, tmp_path / "study")
     (copy / RECORD).with_name("raw").joinpath("output").write_text("[]")
-    assert "first t on alpha, now gives other findings" in " ".join(verify(copy).notes)
+    assert "of t on alpha now gives other findings" in " ".join(verify(copy).notes)
 
 
 def member(name, kind=tarfile.REGTYPE, **fields):
@@ -163,12 +163,18 @@ def member(name, kind=tarfile.REGTYPE, **fields):
         ([member("study/" + "a" * 300)], "too long"),
         ([member("one/a"), member("two/a")], "one top folder"),
         ([member("study/huge", size=2**31)], "larger than the limit of 1024 MB"),
-        ([member("study/header", tarfile.XHDTYPE, size=2**31)], "impossible size"),
     ],
 )
 def test_unpacking_refuses(tmp_path, entries, cause):
     (tmp_path / "bad.tar.gz").write_bytes(gzip.compress(b"".join(one.tobuf() for one in entries) + bytes(1024)))
     with pytest.raises(InputError, match=cause), unpacking.unpacked(tmp_path / "bad.tar.gz"):
+        pass
+
+
+def test_unpacking_never_reads_a_huge_header_into_memory(tmp_path):
+    header = member("study/header", tarfile.XHDTYPE, size=2**31).tobuf()
+    (tmp_path / "bad.tar.gz").write_bytes(gzip.compress(header + bytes(5_000_000)))
+    with pytest.raises(InputError, match="header is larger than 1 MB"), unpacking.unpacked(tmp_path / "bad.tar.gz"):
         pass
 
 
@@ -205,6 +211,6 @@ def test_a_new_class_mapping_needs_no_new_scan(bench):
     before = (bench.out / RECORD).read_bytes()
     report = sinkbench_json("report", bench.out, "--class", "R7=ssrf", "--tolerance", 7)
     assert report["configurations"][0]["macro_recall"] == 1
-    assert "R7 as ssrf. That changed 2 run(s)" in report["disclosures"][0]
+    assert "R7 as ssrf. That changed 2 runs" in report["disclosures"][0]
     assert bench.results("--tolerance", 7)["t"]["macro_recall"] == 0.5
     assert (bench.out / RECORD).read_bytes() == before

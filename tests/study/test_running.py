@@ -105,7 +105,7 @@ def test_max_cost_counts_failed_attempts_and_says_what_it_cannot_see(tmp_path):
     done = bench.run(*scanners, flags=("--max-cost", 4, "--jobs", 1), code=1)
     assert bench.started() == ["alpha", "alpha"]
     assert "known spending reached --max-cost" in done.stderr
-    assert "could not see the cost of 1 attempt(s), by unpriced" in done.stderr
+    assert "could not see the cost of 1 attempt, by unpriced" in done.stderr
     bench.run(*scanners, flags=("--max-cost", 10))
     spent = bench.results()["paid"]["spending"]
     assert (spent["cost_usd"], spent["failed_cost_usd"]) == (3, 3)

@@ -38,7 +38,8 @@ def patched_alarms(board: Board, entrant: Entrant) -> Alarms | None:
         runs = [board.study.latest.get(RunId(entrant.id, name, at + 1, patched=True)) for at in range(entrant.repeats)]
         scored = [run for run in runs if run and run.scored]
         if subject.patched and len(scored) == len(runs):
-            counts += [_count(run.findings or [], subject.patched.key.vulnerabilities, (), entrant) for run in scored]
+            key = subject.patched.key
+            counts += [_count(run.findings or [], key.vulnerabilities, key.known_extras, entrant) for run in scored]
     return _alarms(counts, entrant.repeats) if counts else None
 
 

@@ -96,7 +96,7 @@ def _of_study(board: Board, results: Mapping[str, ConfigurationResult]) -> Itera
     if len({version for result in results.values() for version in result.class_tables}) > 1:
         yield "Runs were classed by different versions of the class tables; `report --reread` classes them alike."
     if empty := [one.id for one in manifest.applications if one.key is not None and not one.key.vulnerabilities]:
-        yield f"With an empty key, {listed(empty)} count(s) towards precision but not towards recall."
+        yield f"The key is empty for {listed(empty)}: findings there count towards precision only."
     if board.references and len({subject.id for subject, _ in board.references}) == 1:
         yield "With one application there is nothing to resample, so no interval is shown."
     if all(one.repeats == 1 for one in board.entrants):

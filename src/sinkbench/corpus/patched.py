@@ -39,8 +39,11 @@ def key_after_fixes(key: Key, original: Path, patched: Path) -> Key:
         distinct = dict.fromkeys(one for one in kept if one.role or (one.file, one.line) not in ends)
         return replace(flow, locations=tuple(distinct), description="", impact="")
 
-    pairs = ((flow, moved(flow)) for flow in key.vulnerabilities)
-    return Key(tuple(after for before, after in pairs if after.locations and _ends(after) == _ends(before)))
+    def surviving(flows: tuple[Vulnerability, ...]) -> tuple[Vulnerability, ...]:
+        pairs = ((flow, moved(flow)) for flow in flows)
+        return tuple(after for before, after in pairs if after.locations and _ends(after) == _ends(before))
+
+    return Key(surviving(key.vulnerabilities), known_extras=surviving(key.known_extras))
 
 
 def _ends(flow: Vulnerability) -> set[str]:

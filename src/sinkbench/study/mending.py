@@ -24,9 +24,7 @@ def with_mended_keys(study: Study, corpus: Path) -> Study:
     for frozen in study.manifest.applications:
         new = None if frozen.id in absent else mended[frozen.id]
         if new and frozen.sha256 and new.project.is_dir() and hash_tree(list_tree(new.project)) != frozen.sha256:
-            warn(
-                f"{new.project} is not the source that was scanned, so the frozen key stands"
-            )
+            warn(f"{new.project} is not the source that was scanned, so the frozen key stands")
             new = None
         applications.append(replace(frozen, key=new.key) if new else frozen)
     return Study(replace(study.manifest, applications=applications), study.attempts, study.review)

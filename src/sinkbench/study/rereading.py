@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from sinkbench.formats.reading import ReadOptions
 from sinkbench.model.errors import InputError, SinkbenchError, warn
+from sinkbench.model.wording import counted
 from sinkbench.scanners.configuration import Configuration
 from sinkbench.scanners.registry import adapter_for
 from sinkbench.study.outcome import with_reading
@@ -28,7 +29,7 @@ def reread(store: Store, study: Study, classes: Mapping[str, str]) -> Study:
     if classes and not changed:
         warn("--class changed no finding; `report --full` lists the rules that have no class")
     given = "".join(f", {rule} as {chosen}" for rule, chosen in classes.items())
-    said = f"Findings were read again from raw output{given}. That changed {changed} run(s) from the frozen record."
+    said = f"Findings were read again from raw output{given}. That changed {counted(changed, 'run')}."
     return Study(replace(study.manifest, disclosures=[*study.manifest.disclosures, said]), attempts, study.review)
 
 

@@ -10,6 +10,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from sinkbench.model.errors import InputError, SinkbenchError, warn
+from sinkbench.model.wording import counted
 from sinkbench.scanners.configuration import Configuration
 from sinkbench.scanners.interface import Tool
 from sinkbench.study.ledger import StoreLedger
@@ -129,9 +130,13 @@ def run_study(plan: Plan, store: Store, options: RunOptions, progress: Progress)
     left = [run for run in asked if is_unfinished(history[run], configurations[run.configuration])]
     stopped = [f"{name} was stopped: {cause}" for name, cause in scheduler.halted.items()]
     if left and ledger.full:
-        stopped.append(f"the disk is full; free some room and run the same command for the {len(left)} runs left")
+        stopped.append(
+            f"the disk is full; free some room and run the same command for the {counted(len(left), 'run')} left"
+        )
     elif left and scheduler.over_budget:
-        stopped.append(f"known spending reached --max-cost; raise it to go on with the {len(left)} runs left")
+        stopped.append(
+            f"known spending reached --max-cost; raise it to go on with the {counted(len(left), 'run')} left"
+        )
     if options.max_cost is not None:
         _warn_of_unseen_costs(history)
     return Ending(
@@ -175,4 +180,4 @@ def _warn_of_unseen_costs(history: dict[RunId, list[Attempt]]) -> None:
     unseen = [attempt for attempt in attempts if attempt.usage.metered and attempt.usage.cost_usd is None]
     if unseen:
         names = ", ".join(dict.fromkeys(attempt.run.configuration for attempt in unseen))
-        warn(f"--max-cost could not see the cost of {len(unseen)} attempt(s), by {names}")
+        warn(f"--max-cost could not see the cost of {counted(len(unseen), 'attempt')}, by {names}")

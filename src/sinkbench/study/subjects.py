@@ -6,9 +6,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from sinkbench.corpus.fixes import copy_with_fixes
-from sinkbench.corpus.load import KEY_FILE, Application
+from sinkbench.corpus.load import Application, scannable_tree
 from sinkbench.corpus.patched import key_after_fixes
-from sinkbench.model.errors import InputError, warn
+from sinkbench.model.errors import warn
 from sinkbench.model.languages import family_of, language_named, languages_of
 from sinkbench.sandbox.tree import Tree, hash_tree, list_tree
 from sinkbench.study.records import Patched, Source, Subject
@@ -29,7 +29,7 @@ class Material:
 
 def from_application(application: Application, need_source: bool = True) -> Material:
     key, fixture = application.key, application.fixture
-    tree = _scannable(application.project) if need_source or application.project.is_dir() else None
+    tree = scannable_tree(application.project) if need_source or application.project.is_dir() else None
     flows = (*key.vulnerabilities, *key.decoys)
     locations = [location for flow in flows for location in flow.locations]
     stated = tuple(map(language_named, fixture.languages)) or languages_of(tree.files if tree else ())
@@ -55,7 +55,7 @@ def from_application(application: Application, need_source: bool = True) -> Mate
 
 
 def from_project(project: Path) -> Material:
-    tree = _scannable(project)
+    tree = scannable_tree(project)
     languages = languages_of(tree.files)
     subject = Subject(
         id=tree.root.name, key=None, languages=languages, family=family_of(languages), sha256=hash_tree(tree)
@@ -73,16 +73,3 @@ def with_fixes(material: Material, application: Application, target: Path) -> Ma
     tree = list_tree(target)
     patched = Patched(hash_tree(tree), key_after_fixes(application.key, application.project, target))
     return Material(replace(material.subject, patched=patched), material.source, material.tree, tree)
-
-
-def _scannable(project: Path) -> Tree:
-    if not project.is_dir():
-        raise InputError(project, "no such folder, so there is no source to scan")
-    tree = list_tree(project)
-    if not tree.files:
-        raise InputError(project, "is empty, so there is no source to scan")
-    if key := next((name for name in tree.files if name.rpartition("/")[2] == KEY_FILE), None):
-        raise InputError(project / key, "is a key inside the source, where scanners would read it; move it out")
-    if tree.dropped:
-        warn(f"{project}: left out, as links that lead outside it or special files: {', '.join(tree.dropped[:5])}")
-    return tree

@@ -21,14 +21,17 @@ class DamagedArchiveError(InputError):
     """It is an archive, and its bytes are not whole."""
 
 
-class _Member(tarfile.TarInfo):
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> "_Member":
-        # `tarfile` reads an extended header into memory before any member shows.
-        member = super().frombuf(buf, encoding, errors)
-        if member.size < 0 or (not member.isreg() and member.size > _MAX_HEADER_BYTES):
-            raise tarfile.ReadError("an entry's header has an impossible size")
-        return member
+class _Rationed(gzip.GzipFile):
+    """`tarfile` reads an extended header of any size into memory, before its entry shows and can be judged."""
+
+    ration = _MAX_HEADER_BYTES
+
+    def read(self, size: int | None = -1) -> bytes:
+        data = super().read(size)
+        self.ration -= len(data)
+        if self.ration < 0:
+            raise tarfile.ReadError("an entry's header is larger than 1 MB, or data follows the last entry")
+        return data
 
 
 def is_archive(path: Path) -> bool:
@@ -44,12 +47,12 @@ def unpacked(archive: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="sinkbench-") as scratch:
         target = Path(scratch)
         try:
-            with gzip.open(archive) as stream:
-                with tarfile.open(fileobj=stream, mode="r|", tarinfo=_Member) as members:
-                    _extract(members, target, archive)
+            with _Rationed(archive) as stream:
+                with tarfile.open(fileobj=stream, mode="r|") as members:
+                    _extract(members, stream, target, archive)
                 # Only at its end does gzip compare its checksum.
-                if len(stream.read(MEGABYTE + 1)) > MEGABYTE:
-                    raise tarfile.ReadError("data follows the last entry")
+                while stream.read(MEGABYTE):
+                    pass
         except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, ValueError) as error:
             raise DamagedArchiveError(archive, f"is damaged, or is not a .tar.gz: {error}") from None
         tops = list(target.iterdir())
@@ -62,16 +65,17 @@ def unpacked(archive: Path) -> Iterator[Path]:
             raise
 
 
-def _extract(members: tarfile.TarFile, target: Path, archive: Path) -> None:
+def _extract(members: tarfile.TarFile, stream: _Rationed, target: Path, archive: Path) -> None:
     total = 0
     for count, member in enumerate(members, 1):
         name = PurePosixPath(member.name)
         total += member.size
+        stream.ration = member.size + _MAX_HEADER_BYTES
         if name.is_absolute() or ".." in name.parts or "\\" in member.name:
             raise InputError(archive, "leads out of the archive", member.name)
         if not (member.isdir() or member.isreg()) or member.issparse():
             raise InputError(archive, "is a link or a special file, which is never unpacked", member.name)
-        if member.size > MAX_FILE_BYTES:
+        if not 0 <= member.size <= MAX_FILE_BYTES:
             raise InputError(archive, f"is larger than the limit of {MAX_FILE_BYTES // MEGABYTE} MB", member.name)
         if total > MAX_UNPACKED_BYTES or count > MAX_MEMBERS:
             limits = f"{MAX_UNPACKED_BYTES // MEGABYTE:,} MB or {MAX_MEMBERS:,} entries"
@@ -83,5 +87,7 @@ def _extract(members: tarfile.TarFile, target: Path, archive: Path) -> None:
                     shutil.copyfileobj(content, file)
             except (FileExistsError, NotADirectoryError, IsADirectoryError):
                 raise InputError(archive, "is in the archive twice", member.name) from None
+            except gzip.BadGzipFile:
+                raise
             except OSError as error:
                 raise InputError(archive, f"cannot be unpacked: {error.strerror}", member.name[:100]) from None

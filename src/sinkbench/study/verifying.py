@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sinkbench.model.errors import InputError
 from sinkbench.model.records import Key
+from sinkbench.model.wording import counted, listed
 from sinkbench.scoring import plain
 from sinkbench.scoring.matcher import score
 from sinkbench.scoring.rules import PUBLISHED_TOLERANCE
@@ -74,7 +75,7 @@ def _check_folder(folder: Path, result: Verification, need_sums: bool) -> None:
         result.differences.append(f"{stray.relative_to(folder)} is not in the study's plan, so no report counts it")
     _check_decisions(study, result)
     if changed := reads_differently(store, study):
-        said = f"The raw output of {len(changed)} run(s), first {changed[0]}, now gives other findings than are frozen"
+        said = f"The raw output of {listed(map(str, changed), most=3)} now gives other findings than are frozen"
         result.notes.append(
             f"{said}: the readers or class tables have changed, or the record has. See `report --reread`."
         )
@@ -97,9 +98,7 @@ def _check_decisions(study: Study, result: Verification) -> None:
         result.runs += 1
         result.decisions += len(key.vulnerabilities)
     if credits_only:
-        result.notes.append(
-            f"{credits_only} run(s) were imported as credits without findings, and cannot be re-scored."
-        )
+        result.notes.append(f"Not re-scored: {counted(credits_only, 'run')} imported as credits without findings.")
 
 
 def _decision_faults(attempt: Attempt, key: Key, rule: str) -> Iterator[str]:

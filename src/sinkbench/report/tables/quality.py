@@ -121,7 +121,9 @@ def reviewed(analysis: Analysis) -> list[Table]:
             "False": lambda entry: str(entry[1].false),
             "Duplicate": lambda entry: str(entry[1].duplicate),
             "Unreviewed": lambda entry: str(entry[1].unreviewed),
-            "Share of the real extras" if analysis.keyed else "Share of confirmed flaws": lambda entry: percent(entry[1].share_of_confirmed),
+            "Share of the real extras" if analysis.keyed else "Share of confirmed flaws": lambda entry: percent(
+                entry[1].share_of_confirmed
+            ),
         },
         "Counts are of findings outside the key. Unreviewed ones count against precision, so it stays a lower bound. "
         "A flaw that no scanner reported is in no share.",
