@@ -54,5 +54,12 @@ def test_no_gap_is_detectable_where_the_test_can_never_pass():
     assert statistics.detectable_difference(np.array([0.1, 0.5, 0.9, 0.2, 0.4]), comparisons=1) is None
 
 
+@given(st.lists(st.tuples(st.integers(1, 4), st.integers(1, 4)), min_size=2, max_size=8))
+def test_kendalls_tau_is_scipys(ranks):
+    expected = stats.kendalltau(*zip(*ranks, strict=True)).statistic
+    tau = statistics.kendall_tau(*zip(*ranks, strict=True))
+    assert tau is None if np.isnan(expected) else tau == pytest.approx(expected)
+
+
 def test_sums_that_differ_only_by_rounding_share_a_rank():
     assert statistics.ranks({"a": 0.1 + 0.2, "b": 0.3, "c": 0.2}) == {"a": 1, "b": 1, "c": 3}

@@ -111,11 +111,10 @@ def detectable_difference(differences: Floats, comparisons: int) -> float | None
 
 
 def kendall_tau(one: Sequence[int], other: Sequence[int]) -> float | None:
-    """Tau-b, which is the plain tau without ties. `None` when either order is all one tie."""
-    if len(set(one)) < 2 or len(set(other)) < 2:
-        return None
-    if list(one) == list(other):
-        return 1.0
-    from scipy.stats import kendalltau
+    """Tau-b, which is the plain tau without ties. `None` when either order is all one tie.
 
-    return float(kendalltau(one, other).statistic)
+    Importing SciPy's takes longer than the rest of an analysis; a test holds this one to it.
+    """
+    first, second = (np.sign(np.subtract.outer(order, order)) for order in (one, other))
+    untied = np.count_nonzero(first) * np.count_nonzero(second)
+    return float((first * second).sum() / untied**0.5) if untied else None

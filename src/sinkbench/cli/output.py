@@ -26,4 +26,4 @@ def print_json(value: object) -> None:
     # JSON escapes only the C0 controls; a terminal obeys the C1 ones too.
     import json
 
-    print(json.dumps(msgspec.to_builtins(value), indent=2, allow_nan=False))
+    print(msgspec.json.format(json.dumps(msgspec.to_builtins(value), allow_nan=False)))

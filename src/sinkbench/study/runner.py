@@ -129,14 +129,11 @@ def run_study(plan: Plan, store: Store, options: RunOptions, progress: Progress)
 
     left = [run for run in asked if is_unfinished(history[run], configurations[run.configuration])]
     stopped = [f"{name} was stopped: {cause}" for name, cause in scheduler.halted.items()]
+    remaining = counted(len(left), "run")
     if left and ledger.full:
-        stopped.append(
-            f"the disk is full; free some room and run the same command for the {counted(len(left), 'run')} left"
-        )
+        stopped.append(f"the disk is full; free some room and run the same command for the {remaining} left")
     elif left and scheduler.over_budget:
-        stopped.append(
-            f"known spending reached --max-cost; raise it to go on with the {counted(len(left), 'run')} left"
-        )
+        stopped.append(f"known spending reached --max-cost; raise it to go on with the {remaining} left")
     if options.max_cost is not None:
         _warn_of_unseen_costs(history)
     return Ending(
