@@ -67,7 +67,7 @@ def test_a_stopped_study_keeps_what_finished_and_leaves_no_scanner(bench, isolat
     process = bench.start(scanner, flags=("--jobs", 1, "--isolation", isolation))
     wait_until(lambda: any(one.info["cmdline"][0] == "sleep" for one in running(sleep)), "the second run starts")
     process.send_signal(stop)
-    said = process.communicate()[1]
+    said = process.communicate(timeout=120)[1]
     wait_until(lambda: not running(sleep), "no scanner is left")
     assert [attempt.state for attempt in bench.attempts()] == ["complete", "interrupted"]
     if stop != signal.SIGKILL:

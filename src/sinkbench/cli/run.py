@@ -42,7 +42,9 @@ def run(
     request = Request(study_file, corpus, project, scanners or (), apps or (), repeats, patched)
     options = RunOptions(isolation, jobs, amount_from("--max-cost", max_cost), cluster, retry_failed)
     store = Store(out or _new_folder(project))
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A script starts its background jobs deaf to Ctrl-C, and such a study would go on spending unseen.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="sinkbench-") as scratch:
         plan = make_plan(request, Path(scratch))
         if dry_run:
