@@ -203,6 +203,7 @@ def test_findings_on_decoys_and_fixed_flows_are_false_alarms():
         ({"findings": [Finding("xss", (Location("app.py", 30, "sink"),))]}, "are single locations"),
         ({"unknown_paths": 1}, "a set-up fault, not a low score"),
         ({"findings": [hit(0, "other", rule="R1")], "class_tables": "v"}, "have no class (R1)"),
+        ({"findings": [hit(0), hit(1), hit(2, "other")], "class_tables": "v"}, "so rarely earn credit: 1 of t"),
         ({"state": "partial"}, "1 partial run"),
         ({"isolation": "none"}, "Isolation was weak"),
         ({"refused_hosts": ["keys.invalid:443"]}, "keys.invalid:443"),

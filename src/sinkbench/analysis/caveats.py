@@ -93,6 +93,9 @@ def _of_study(board: Board, results: Mapping[str, ConfigurationResult]) -> Itera
                 sum((one.model_family or "").lower() == family for one in manifest.applications), "application"
             )
             yield f"Models of the {family} family wrote {written} here, which may favour {listed(kin)}."
+    classed = (result for result in results.values() if result.class_tables and result.unclassed_rules)
+    if unclassed := [f"{sum(result.unclassed_rules.values())} of {result.id}" for result in classed]:
+        yield f"Some findings come from rules without a class, and so rarely earn credit: {listed(unclassed)}."
     if len({version for result in results.values() for version in result.class_tables}) > 1:
         yield "Runs were classed by different versions of the class tables; `report --reread` classes them alike."
     if empty := [one.id for one in manifest.applications if one.key is not None and not one.key.vulnerabilities]:
