@@ -111,7 +111,7 @@ def test_an_empty_list_after_a_logged_error_is_a_failed_scan(line):
         (b" \r\n", "is empty"),
         (b"I found no problems, so the list is [] today.", "holds no SARIF"),
         (b"<html>502 Bad Gateway</html>", "holds no SARIF"),
-        (gzip.compress(b"[]"), "gzip"),
+        (gzip.compress(b"[]", mtime=0), "gzip"),
         (b"PK\x03\x04", "workbook"),
         (LIST.encode("utf-16")[:-1], "not valid UTF-16"),
         (LIST.replace("10,", "10", 1), "line 8: is not valid JSON"),
