@@ -4,7 +4,7 @@ import errno
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event, Lock
@@ -58,6 +58,11 @@ class Prepared:
     adapter: Adapter[Any]
     installation: Installation
     job: Job
+
+    @property
+    def languages(self) -> Collection[str] | None:
+        """Those that the tool covers, where that is known."""
+        return self.adapter.configuration.languages or self.installation.languages
 
 
 class Site:
@@ -123,7 +128,7 @@ class Site:
             attempt = replace(
                 attempt, tool=prepared.installation.tool, usage=Usage(metered=prepared.adapter.is_metered())
             )
-            covered = task.configuration.languages or prepared.installation.languages
+            covered = prepared.languages
             if covered is not None and task.languages and set(covered).isdisjoint(task.languages):
                 return Result(
                     replace(attempt, state="unsupported", cause=f"it covers no {' or '.join(task.languages)}")
@@ -143,7 +148,7 @@ class Site:
         redactor = Redactor(variables)
         try:
             prepared.adapter.scan(session, prepared.installation)
-            attempt = _judged(attempt, task, prepared.adapter, session, redactor)
+            attempt = _judged(attempt, task, prepared, session, redactor)
         except StoppedError as stop:
             attempt = _stopped(attempt, task, session, stop)
         if not attempt.scored and attempt.usage.cost_usd is None and (spent := prepared.adapter.spent(session.raw)):
@@ -175,10 +180,8 @@ def _stopped(attempt: Attempt, task: Task, session: SandboxSession, stop: Stoppe
     return replace(attempt, cause=cause, fault="lasting")
 
 
-def _judged(
-    attempt: Attempt, task: Task, adapter: Adapter[Any], session: SandboxSession, redactor: Redactor
-) -> Attempt:
-    files = [*task.tree.files, *task.tree.links]
+def _judged(attempt: Attempt, task: Task, prepared: Prepared, session: SandboxSession, redactor: Redactor) -> Attempt:
+    adapter, files = prepared.adapter, [*task.tree.files, *task.tree.links]
     # Redaction comes first: messages are cut short as they are read, which could leave half a secret.
     clean = {name: redactor.data(data) for name, data in session.raw.items()}
     options = ReadOptions(overrides=task.configuration.classes, keep_suppressed=adapter.keep_suppressed)
@@ -194,7 +197,7 @@ def _judged(
         if clean != session.raw:
             reading.findings = redactor.restore_paths(reading.findings, files)
         doubts = session.doubts + ([] if reading.findings else session.doubts_if_empty)
-        attempt = with_reading(attempt, reading, files, doubts)
+        attempt = with_reading(attempt, reading, files, doubts, prepared.languages)
         if reading.version and attempt.tool.version is None:
             attempt = replace(attempt, tool=replace(attempt.tool, version=reading.version, basis="observed"))
     if usage is not None:

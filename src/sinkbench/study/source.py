@@ -34,7 +34,7 @@ class FileNames:
             return list(findings), 0
         settled, unknown = [], 0
         for finding in findings:
-            names = [self._name(location.file) for location in finding.locations]
+            names = [self.name_of(location.file) for location in finding.locations]
             unknown += bool(names) and not any(names)
             pairs = list(zip(finding.locations, names, strict=True))
             if any(new and new != old.file for old, new in pairs):
@@ -42,7 +42,7 @@ class FileNames:
             settled.append(finding)
         return settled, unknown
 
-    def _name(self, path: str) -> str | None:
+    def name_of(self, path: str) -> str | None:
         if path not in self._settled:
             self._settled[path] = (
                 path if path in self._files else self._search(posixpath.normpath(clean_path(path.strip())))

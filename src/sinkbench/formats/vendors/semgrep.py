@@ -61,6 +61,8 @@ def read(document: Any, reading: Reading) -> None:
         said = " ".join(error.message.split())[:200] or "an error"
         if error.level == "error" and not error.path and not reading.findings:
             raise reading.failure(said)
+        if error.level == "error" and error.path:
+            reading.unread_files.add(error.path)
         if error.level != "info":
             reading.problems.append(said)
 

@@ -125,9 +125,8 @@ def _read(run: RunId, path: Path, configuration: Configuration, material: Materi
         warn(f"{path.parent}/{error}")
         usage = _usage(stated, error.usage if isinstance(error, FailedScanError) else None, configuration)
         return _Read(Result(replace(attempt, cause=str(error), fault="lasting", usage=usage), raw))
-    attempt = replace(
-        with_reading(attempt, reading, material.source.files), usage=_usage(stated, reading.usage, configuration)
-    )
+    attempt = with_reading(attempt, reading, material.source.files, covered=configuration.languages)
+    attempt = replace(attempt, usage=_usage(stated, reading.usage, configuration))
     if reading.version and not declared:
         attempt = replace(attempt, tool=Tool(reading.version, "observed"))
     for line in reading.warnings if attempt.scored else [f"the scan failed: {attempt.cause}"]:
