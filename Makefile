@@ -3,6 +3,8 @@ BIN := .venv/bin
 # The tool alone starts sooner; the tests need more.
 INSTALLED := .venv/installed
 DEVELOPING := .venv/developing
+# A few tests take minutes, so an idle worker takes over what is queued behind them.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 .PHONY: study test test-all lint prove bench
 
@@ -10,10 +12,10 @@ study: $(INSTALLED)
 	$(BIN)/sinkbench run
 
 test: $(DEVELOPING)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(PYTEST)
 
 test-all: $(DEVELOPING)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --no-skips
+	$(PYTEST) --no-skips
 
 lint: $(DEVELOPING)
 	$(BIN)/ruff check .
