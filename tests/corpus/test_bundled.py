@@ -158,12 +158,18 @@ def test_the_cards_tables_are_true():
     assert f"Of the {counts.vulnerabilities} flows, {counts.cross_file} cross files" in card
 
 
+def test_each_language_has_a_quickest_application():
+    assert {family_of(one.fixture.languages): one.id for one in APPLICATIONS if one.id in QUICKEST.values()} == QUICKEST
+
+
 @pytest.mark.slow
 @needs_bwrap
 @needs("chromium", "git", "node", "npm", "go", "mvn", "javac")
-def test_changed_applications_and_the_quickest_of_each_language_are_proven():
-    assert {family_of(one.fixture.languages): one.id for one in APPLICATIONS if one.id in QUICKEST.values()} == QUICKEST
-    for application in APPLICATIONS:
-        if application.id in QUICKEST.values() or changed_since_proof(application):
-            result = sinkbench_json("corpus", "prove", "--app", application.id)
-            assert result["proven"] == len(application.key.vulnerabilities) + len(application.key.decoys)
+@pytest.mark.parametrize(
+    "application",
+    [one for one in APPLICATIONS if one.id in QUICKEST.values() or changed_since_proof(one)],
+    ids=lambda one: one.id,
+)
+def test_changed_applications_and_the_quickest_of_each_language_are_proven(application):
+    result = sinkbench_json("corpus", "prove", "--app", application.id)
+    assert result["proven"] == len(application.key.vulnerabilities) + len(application.key.decoys)
