@@ -44,6 +44,8 @@ class ToolTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What it means that a SARIF result without a code flow has several `locations`."""
     joins_flows: bool = False
     """It strings separate results together in one SARIF flow, and numbers the steps of each from 0."""
+    other_engines: tuple[str, ...] = ()
+    """How a SARIF rule's id ends when the result is of dependencies or infrastructure files."""
     own_rules: str | None = None
     """A pattern for rule ids that can only be this tool's, by which output that does not name it is known."""
     reports_flows: bool = True

@@ -15,6 +15,7 @@ FIXED = "fixed"
 MITIGATED = "mitigated"
 NOT_SECURITY = "not a security result"
 NOT_CODE = "of dependencies or a running application"
+INFRASTRUCTURE = "of infrastructure files"
 
 # Whole folded values: `proposed not exploitable` and `not fixed` are still open.
 _WORDS = {

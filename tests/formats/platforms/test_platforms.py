@@ -97,10 +97,21 @@ def test_brakemans_json_and_sarif_agree():
     assert only(report).type == only(logged).type == "insecure-deserialization"
 
 
-def test_checkmarx_ones_results_of_dependencies_are_set_aside():
+@pytest.mark.parametrize(
+    ("engine", "reason"), [("sca", "of dependencies or a running application"), ("kics", "of infrastructure files")]
+)
+def test_the_results_of_checkmarx_ones_other_engines_are_set_aside(engine, reason):
     reply = exports.checkmarx_results([FLAW, FLAW])
-    reply["results"][1]["type"] = "sca"
-    assert read(reply).set_aside == {"of dependencies or a running application": 1}
+    reply["results"][1]["type"] = engine
+    assert read(reply).set_aside == {reason: 1}
+
+
+def test_checkmarx_ones_sarif_is_said_to_hold_the_results_of_its_other_engines():
+    results = [result(f"17 ({engine})") for engine in ("sast", "sca", "kics")]
+    reading = read(sarif(*results, tool="Checkmarx One"))
+    assert len(reading.findings) == 3
+    assert reading.notes == ["results of dependencies or infrastructure files count as findings (2); export JSON"]
+    assert read(sarif(results[0], tool="Checkmarx One")).notes == []
 
 
 def test_only_fortifys_dataflow_analyzer_gives_a_source():
@@ -139,6 +150,18 @@ def test_coveritys_source_may_lie_inside_a_call():
     source, step, _, sink = output["issues"][0]["events"]
     output["issues"][0]["events"] = [{**step, "eventTag": "tainted_return_value", "events": [source]}, sink]
     assert places(only(output)) == [FLOW[0], FLOW[-1]]
+
+
+@pytest.mark.parametrize("tag", ["tainted_source", "tainted_argument", "sensitive_data"])
+def test_the_events_at_which_coverity_says_that_data_enters(tag):
+    output = exports.coverity([FLAW])
+    output["issues"][0]["events"][0]["eventTag"] = tag
+    assert places(only(output)) == FLOW
+
+
+@pytest.mark.parametrize("message", ["No Java", {"decodedMessage": "No Java"}, {"CovLStr": "{t{0}}", "en": "No Java"}])
+def test_coveritys_warning_is_given_in_words(message):
+    assert read(exports.coverity([FLAW]) | {"warnings": [{"errorMessage": message}]}).problems == ["No Java"]
 
 
 def test_a_coverity_issue_without_a_source_is_only_a_sink():

@@ -9,7 +9,7 @@ from sinkbench.formats.general.health import read_status
 from sinkbench.formats.interface import Format
 from sinkbench.formats.platforms.checkmarx_results import TOOL, Node, Result, add
 from sinkbench.formats.reading import Reading
-from sinkbench.formats.states import NOT_CODE
+from sinkbench.formats.states import INFRASTRUCTURE, NOT_CODE
 from sinkbench.formats.vendors.loose import Record, field_at, record
 from sinkbench.model.errors import InputError
 
@@ -86,9 +86,7 @@ def _read(document: Any, reading: Reading) -> None:
         cause = f"lists {listed:,} of its {stated:,} results, so it is one page or was cut at a limit; export them all"
         raise InputError(reading.name, cause)
     reading.leave_out(NOT_CODE, results.sca.vulnerabilities.total + report.sca_scan_results.total_results)
-    reading.leave_out(
-        "of infrastructure files", results.kics.vulnerabilities.total + report.iac_scan_results.total_results
-    )
+    reading.leave_out(INFRASTRUCTURE, results.kics.vulnerabilities.total + report.iac_scan_results.total_results)
     for scanner in report.scan_information.scanner_status:
         if fold(scanner.name) == "sast":
             read_status(scanner.status, reading)

@@ -12,12 +12,13 @@ from sinkbench.formats.interface import Format
 from sinkbench.formats.pages import Page, page_of
 from sinkbench.formats.priority import priority_of
 from sinkbench.formats.reading import Reading
-from sinkbench.formats.states import NOT_CODE, dismissal
+from sinkbench.formats.states import INFRASTRUCTURE, NOT_CODE, dismissal
 from sinkbench.formats.vendors.loose import Record, field_at, first_entries, list_at, record
 from sinkbench.formats.vendors.shapes import flow_locations
 
 TOOL = "Checkmarx One"
-_OF_DEPENDENCIES = ("sca", "container", "sscsscorecard")
+# How a result's `type` starts, for the engines that do not analyse the application's code.
+_OTHER_ENGINES = {NOT_CODE: ("sca", "container", "sscsscorecard"), INFRASTRUCTURE: ("kics", "iac", "infrastructure")}
 
 
 class Node(Record):
@@ -86,8 +87,8 @@ def _page(document: Any) -> Page:
 def _read(document: Any, reading: Reading) -> None:
     reading.tool = TOOL
     for position, result in enumerate(record(document, _Reply, reading).results):
-        if fold(result.type).startswith(_OF_DEPENDENCIES):
-            reading.leave_out(NOT_CODE)
+        engine = fold(result.type)
+        if reading.leave_out(next((why for why, names in _OTHER_ENGINES.items() if engine.startswith(names)), None)):
             continue
         data, cwe = result.data, result.vulnerability_details.cwe_id or result.cwe_id
         query = data.query_name or data.rule_name or result.query_name

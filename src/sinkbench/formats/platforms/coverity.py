@@ -16,7 +16,7 @@ from sinkbench.formats.vendors.loose import Record, field_at, first_entries, rec
 from sinkbench.formats.vendors.shapes import Spot, flow_locations
 
 # The tags of events at which data enters, the most exact first: the second is a call that has the first inside it.
-_SOURCES = (re.compile(r"taint|(?:\w+_)?source"), re.compile(r"tainted_(?:\w+_)?(?:return|argument)\w*"))
+_SOURCES = (re.compile(r"taint|sensitive_data|(?:\w+_)?source"), re.compile(r"tainted_(?:\w+_)?(?:return|argument)\w*"))
 _SINK = re.compile(r"(?:\w+_)?sink")
 
 
@@ -90,7 +90,8 @@ def _read(document: Any, reading: Reading) -> None:
 
 
 def _said(error: Any) -> str:
-    return str(field_at(error, "errormessage", "decodedmessage") or field_at(error, "errormessage") or error)
+    message = field_at(error, "errormessage")
+    return str(field_at(message, "decodedmessage") or field_at(message, "en") or message or error)
 
 
 def _reason_to_set_aside(issue: _Issue) -> str | None:

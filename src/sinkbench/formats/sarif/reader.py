@@ -94,6 +94,8 @@ def _read_run(run: Run, number: int, reading: Reading) -> Iterator[str]:
     reading.expect(len(run.results or ()))
     if table.joins_flows and run.artifacts and any(result.code_flows for result in run.results or ()):
         reading.note("CxFlow joins the flows of one query and file, and this version hides where; export XML or JSON")
+    if others := table.other_engines and sum(str(at.rule_id).endswith(table.other_engines) for at in run.results or ()):
+        reading.note(f"results of dependencies or infrastructure files count as findings ({others:,}); export JSON")
     for position, result in numbered_results(run, table):
         evidence, message, priority = rules.describe(result)
         if evidence.rule in table.fatal_rules:
