@@ -175,7 +175,7 @@ class MatchTable:
     def score(self, run: Attempt, rule: Rule) -> Score:
         """The run's matches and misses under the rule, worked out once."""
         if (run.run, rule) not in self._scores:
-            self._scores[run.run, rule] = score_indexed(run.findings or (), self.index(run.run.application, rule))
+            self._scores[run.run, rule] = self.run_index(run).score(self.index(run.run.application, rule))
         return self._scores[run.run, rule]
 
     def run_index(self, run: Attempt) -> RunIndex:

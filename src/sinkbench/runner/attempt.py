@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from threading import Event
 from typing import Any
 
@@ -201,10 +202,8 @@ class _Scan:
         if attempt.findings is not None and stored != session.raw:
             same = judging.reads_the_same(attempt, self._adapter, stored, self._files)
             attempt = replace(attempt, changed_by_redaction=not same)
-        locations = (location for finding in attempt.findings or () for location in finding.locations)
-        lines = excerpts_at(locations, tree.root, self._files)
-        excerpts = {file: {at: redactor.text(line) for at, line in kept.items()} for file, kept in lines.items()}
-        return Result(attempt, excerpts=excerpts)
+        locations = chain.from_iterable(finding.locations for finding in attempt.findings or ())
+        return Result(attempt, excerpts=redactor.excerpts(excerpts_at(locations, tree.root, self._files)))
 
     def _usage(self, attempt: Attempt) -> Usage:
         if not attempt.scored and attempt.usage.cost_usd is None:

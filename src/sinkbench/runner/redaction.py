@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from sinkbench.model.classes import CLASSES, OTHER, canonical, derived_class, normalise
 from sinkbench.model.records import Finding, Key
-from sinkbench.study.records import Attempt
+from sinkbench.study.records import Attempt, Excerpts
 
 # A shorter value is a switch such as `1` or `yes`, and replacing it would only wreck the output.
 _SHORTEST_SECRET = 6
@@ -40,6 +40,12 @@ class Redactor:
             wide, wide_replacement = (text.encode("utf-16-le", "surrogatepass")[:-1] for text in (form, replacement))
             data = data.replace(wide, wide_replacement)
         return data
+
+    def excerpts(self, excerpts: Excerpts) -> Excerpts:
+        """The lines of code without the values."""
+        if not self._replacements:
+            return excerpts
+        return {file: {at: self.text(line) for at, line in kept.items()} for file, kept in excerpts.items()}
 
     def attempt(self, attempt: Attempt, files: Sequence[str], output: Iterable[bytes] = ()) -> Attempt:
         """The record without the values, but for classes and the application's own paths: those decide a score."""

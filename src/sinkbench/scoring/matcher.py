@@ -9,7 +9,7 @@ from sinkbench.model.errors import SinkbenchError, warn
 from sinkbench.model.records import Finding, Key, Vulnerability
 from sinkbench.model.wording import listed
 from sinkbench.scoring.eligibility import best_of, eligible
-from sinkbench.scoring.index import KeyIndex
+from sinkbench.scoring.index import Hits, KeyIndex
 from sinkbench.scoring.pairing import pair_up
 from sinkbench.scoring.rules import Rule, Tolerance, rule_named
 
@@ -54,14 +54,19 @@ def score(findings: Sequence[Finding], key: Key, rule: str = "endpoint", toleran
     The tolerance is by default the rule's own, which for most is 2 lines. `cause` leaves out, with a warning, the
     vulnerabilities that have no `defect`, and raises `SinkbenchError` if that is all of them.
     """
-    chosen, flaws = rule_named(rule, tolerance), key.vulnerabilities
+    return score_indexed(findings, index_of(key, rule_named(rule, tolerance)))
+
+
+def index_of(key: Key, chosen: Rule) -> KeyIndex:
+    """The vulnerabilities that the rule can score, with the warning and the refusals of `score`."""
+    flaws = key.vulnerabilities
     if chosen.requirement == "defect" and (without := [flaw.id for flaw in flaws if not flaw.defect]):
         if len(without) == len(flaws):
             raise SinkbenchError(NO_DEFECTS)
         warn(f'the cause rule leaves out {listed(without)}, for which the key gives no "defect"')
         flaws = tuple(flaw for flaw in flaws if flaw.defect)
     require_cwes(chosen, flaws)
-    return score_indexed(findings, KeyIndex(flaws, chosen))
+    return KeyIndex(flaws, chosen)
 
 
 def require_cwes(rule: Rule, flaws: Sequence[Vulnerability]) -> None:
@@ -72,30 +77,37 @@ def require_cwes(rule: Rule, flaws: Sequence[Vulnerability]) -> None:
         )
 
 
-def score_indexed(findings: Sequence[Finding], index: KeyIndex) -> Score:
-    """For scoring many runs against one key, which is then indexed once."""
+def score_indexed(findings: Sequence[Finding], index: KeyIndex, alike: Sequence[int] = ()) -> Score:
+    """For scoring many runs against one key, which is then indexed once. `alike` is from `RunIndex`."""
     rule = index.rule
     one_place = rule.requirement in ("any-location", "defect", "anchor")
     too_far = "no-location-match" if one_place else "endpoint-requirement-not-met"
     classes_reported: set[frozenset[int]] = set()
     suitors: dict[int, list[int]] = defaultdict(list)
     credited: dict[int, int] = {}
-    reasons = []
-    for position, finding in enumerate(findings):
-        same_class = index.same_class(finding)
-        if not same_class:
+    reasons: list[str] = []
+    known: dict[int, dict[int, Hits]] = {}
+    for position, (finding, first) in enumerate(zip(findings, alike or range(len(findings)), strict=True)):
+        if first < position:
+            reasons.append(reasons[first])
+            candidates = known.get(first)
+        elif same_class := index.same_class(finding):
+            classes_reported.add(same_class)
+            candidates = eligible(finding, same_class, index)
+            reasons.append("duplicate-finding" if candidates else too_far)
+            if alike:
+                known[position] = candidates
+        else:
             reasons.append("no-type-match")
             continue
-        classes_reported.add(same_class)
-        candidates = eligible(finding, same_class, index)
-        reasons.append("duplicate-finding" if candidates else too_far)
+        if not candidates:
+            continue
         for number in candidates:
             suitors[number].append(position)
-        if candidates and rule.credit == "greedy":
+        if rule.credit == "greedy" and not candidates.keys() <= credited.keys():
             free = {number: hits for number, hits in candidates.items() if number not in credited}
-            if free:
-                credited[best_of(free, index)] = position
-        elif candidates and rule.credit == "each-cwe":
+            credited[best_of(free, index)] = position
+        elif rule.credit == "each-cwe":
             for cwe in finding.cwes:
                 if open_to_it := (candidates.keys() & index.accepting(cwe)) - credited.keys():
                     credited[min(open_to_it)] = position

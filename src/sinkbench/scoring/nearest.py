@@ -59,13 +59,14 @@ class Nearest(Struct, frozen=True, omit_defaults=True):
     """The acceptable CWEs, where the rule asks for one."""
 
 
-def offset_to(references: Iterable[Location], reported: Sequence[Location]) -> tuple[int, Location] | None:
+def offset_to(references: Sequence[Location], reported: Iterable[Location]) -> tuple[int, Location] | None:
     """The reported location nearest to any of the references in the same file, with how far below it lies."""
     nearest: tuple[int, Location] | None = None
-    for reference in references:
-        for location in reported:
+    for location in reported:
+        for reference in references:
             if _same_file(location.file, location.exact_path, reference.file):
-                offset = reference.offset_of(location.line)
+                if not (offset := reference.offset_of(location.line)):
+                    return 0, location
                 if nearest is None or (abs(offset), offset) < (abs(nearest[0]), nearest[0]):
                     nearest = offset, location
     return nearest

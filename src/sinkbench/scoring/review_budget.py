@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from math import inf, prod
+from operator import attrgetter
 
 import numpy as np
 
@@ -30,16 +31,20 @@ def expected_matches(run: RunIndex, index: KeyIndex, budget: int, seed: int) -> 
     exact, except where a finding could be credited with several vulnerabilities: those take seeded shuffles.
     """
     findings = run.findings
-    urgencies = {priority: _urgency(priority) for priority in {finding.priority for finding in findings}}
-    cut, tied, places = _cut(Counter(urgencies[finding.priority] for finding in findings), budget)
+    sorts = Counter(zip(run.alike(index), map(attrgetter("priority"), findings), strict=True))
+    urgencies = {priority: _urgency(priority) for priority in {priority for _, priority in sorts}}
+    counts: Counter[tuple[float, ...]] = Counter()
+    for (_, priority), times in sorts.items():
+        counts[urgencies[priority]] += times
+    cut, tied, places = _cut(counts, budget)
     read: Counter[Targets] = Counter()
     drawn: Counter[Targets] = Counter()
-    for finding in (findings[position] for position in set().union(*run.near(index))):
-        if (urgency := urgencies[finding.priority]) >= cut:
-            targets = tuple(sorted(eligible(finding, index.same_class(finding), index)))
+    for (first, priority), times in sorts.items():
+        if (urgency := urgencies[priority]) >= cut and (same_class := index.same_class(findings[first])):
+            targets = tuple(sorted(eligible(findings[first], same_class, index)))
             # Where one finding may take every credit, vulnerabilities do not compete for it.
             for alone in [(number,) for number in targets] if index.rule.credit == "many-to-one" else [targets]:
-                (drawn if urgency == cut else read)[alone] += 1
+                (drawn if urgency == cut else read)[alone] += times
     expected = 0.0
     for rivals in _connected(filter(None, read.keys() | drawn.keys())):
         if len(rivals) == 1 and len(rivals[0]) == 1:

@@ -38,4 +38,8 @@ def warn_of_misreading(findings: Sequence[Finding], key: Key, rule: Rule, result
 
 def is_single_location(finding: Finding) -> bool:
     """Whether it names at most one line, and so no flow."""
-    return len({(location.file, location.line) for location in finding.locations}) < 2
+    locations = finding.locations
+    for location in locations:
+        if location.line != locations[0].line or location.file != locations[0].file:
+            return False
+    return True

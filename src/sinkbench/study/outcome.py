@@ -11,8 +11,9 @@ from sinkbench.formats.reading import Reading
 from sinkbench.model.languages import language_of, languages_of
 from sinkbench.model.records import Finding, Location
 from sinkbench.model.wording import listed
-from sinkbench.scoring.matcher import score
+from sinkbench.scoring.matcher import index_of
 from sinkbench.scoring.rules import rule_named
+from sinkbench.scoring.run_index import RunIndex
 from sinkbench.study.records import Attempt, Decisions, Manifest
 from sinkbench.study.source import FileNames
 
@@ -112,5 +113,5 @@ def with_decisions(attempt: Attempt, manifest: Manifest) -> Attempt:
         return attempt
     metrics = {configuration.id: configuration.metric for configuration in manifest.configurations}
     rule = rule_named(manifest.rule or metrics[attempt.run.configuration])
-    matches = score(attempt.findings, key, rule.name, rule.tolerance).matches
+    matches = RunIndex(attempt.findings).score(index_of(key, rule)).matches
     return replace(attempt, decisions=Decisions(rule.name, rule.tolerance, matches))

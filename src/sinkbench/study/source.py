@@ -107,16 +107,19 @@ def _best_fit(path: str, files: list[str]) -> str | None:
 def excerpts_at(locations: Iterable[Location], root: Path, files: Collection[str], context: int = 0) -> Excerpts:
     """Only the application's own files are opened, whatever path a scanner names."""
     wanted: dict[str, set[int]] = defaultdict(set)
-    known = set(files)
     for location in locations:
-        if location.file in known and not location.whole_file:
+        if not (context or location.end_line):
+            wanted[location.file].add(location.line)
+        elif not location.whole_file:
             last = min(location.last_line, location.line + _MAX_RANGE_SHOWN)
-            wanted[location.file].update(range(max(location.line - context, 1), last + context + 1))
+            wanted[location.file].update(range(location.line - context, last + context + 1))
     excerpts: Excerpts = {}
-    for file, numbers in sorted(wanted.items()):
+    for file in sorted(wanted.keys() & files):
+        if not (numbers := sorted(at for at in wanted[file] if at > 0)):
+            continue
         try:
             lines = source_lines(root / file)
         except InputError:
             continue
-        excerpts[file] = {at: lines[at - 1][:_MAX_LINE_LENGTH].rstrip() for at in sorted(numbers) if at <= len(lines)}
+        excerpts[file] = {at: lines[at - 1][:_MAX_LINE_LENGTH].rstrip() for at in numbers if at <= len(lines)}
     return excerpts

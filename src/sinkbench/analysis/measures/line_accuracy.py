@@ -26,11 +26,9 @@ def sink_offsets(table: MatchTable, scanner: ScoredScanner) -> list[OffsetBin]:
     sinks, as_source = [0] * (len(_BIN_TOPS) + 1), [0] * (len(_BIN_TOPS) + 1)
     for run in scanner.runs:
         key, index = table.applications[run.run.application].key, table.index(run.run.application, scanner.rule)
-        found = table.run_index(run)
-        for flow, positions in zip(key.vulnerabilities if key else (), found.of_class(index), strict=True):
-            reported = [at for position in sorted(positions) for at in found.findings[position].locations]
+        for flow, found in zip(key.vulnerabilities if key else (), table.run_index(run).of_class(index), strict=True):
             for sink in (at for at in flow.locations if at.role == "sink" and not at.whole_file):
-                if nearest := offset_to([sink], reported):
+                if nearest := offset_to([sink], (at for finding in found for at in finding.locations)):
                     position = bisect_left(_BIN_TOPS, nearest[0])
                     sinks[position] += 1
                     as_source[position] += nearest[1].role == "source"
