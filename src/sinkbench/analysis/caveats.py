@@ -92,10 +92,11 @@ def set_up_faults(table: MatchTable, scanner: ScoredScanner) -> Iterator[Concern
         return
     accepted = {cwe for flaw in flaws for cwe in flaw.acceptable_cwes}
     unclassed = sum(finding.type == OTHER and accepted.isdisjoint(finding.cwes) for finding in findings)
-    rules = {finding.rule or next(iter(finding.aliases), finding.type) for finding in findings}
-    without_class = [rule for rule, _ in unclassed_rules(findings).most_common()]
-    if unclassed * 2 > total and len(without_class) * 2 >= len(rules) and any(run.class_tables for run in scanner.runs):
-        yield concerns.MostlyUnclassed(unclassed, total, without_class, configuration=name)
+    if unclassed * 2 > total and any(run.class_tables for run in scanner.runs):
+        rules = {finding.rule or next(iter(finding.aliases), finding.type) for finding in findings}
+        without_class = [rule for rule, _ in unclassed_rules(findings).most_common()]
+        if len(without_class) * 2 >= len(rules):
+            yield concerns.MostlyUnclassed(unclassed, total, without_class, configuration=name)
 
 
 def _under_foreign_rule(table: MatchTable, scanner: ScoredScanner, findings: list[Finding]) -> Iterator[Concern]:

@@ -10,7 +10,6 @@ from sinkbench.analysis.match_table import MatchTable, ScoredScanner, per_pass
 from sinkbench.analysis.measures.cells import cells_of_run, explorer_rows
 from sinkbench.analysis.measures.configuration import own_recall
 from sinkbench.analysis.measures.false_alarms import decoy_hits_in
-from sinkbench.analysis.measures.recall import anchor_of
 from sinkbench.analysis.result import Cell, Count, Row
 from sinkbench.analysis.scope import advisory_part, headline_part
 from sinkbench.model.records import Finding, Location
@@ -138,7 +137,7 @@ def _uncredited(table: MatchTable, scanner: ScoredScanner, run: Attempt) -> dict
 
 def _listed(run: Attempt, position: int, reason: str | None, decoy: str | None) -> ListedFinding:
     finding: Finding = (run.findings or [])[position]
-    anchor = anchor_of(finding)
+    anchor = finding.anchor
     return ListedFinding(
         configuration=run.run.configuration,
         application=run.run.application,

@@ -80,8 +80,10 @@ class Finding(Struct, frozen=True, gc=False, omit_defaults=True):
     @property
     def anchor(self) -> Location:
         """Where it is said to be: its first sink, or else its last location, or else its whole file."""
-        sinks = (location for location in self.locations if location.role == "sink")
-        return next(sinks, self.locations[-1] if self.locations else Location(self.file or "", WHOLE_FILE))
+        for location in self.locations:
+            if location.role == "sink":
+                return location
+        return self.locations[-1] if self.locations else Location(self.file or "", WHOLE_FILE)
 
 
 class Provenance(Struct, frozen=True, omit_defaults=True):

@@ -16,9 +16,13 @@ def _hitting(hits: Hits, places: Iterable[int]) -> set[Place]:
     return {reported for place in places for reported in hits.get(place, ())}
 
 
-def _by_different_locations(hits: Hits, first_places: Iterable[int], others: Iterable[int]) -> bool:
-    first, second = _hitting(hits, first_places), _hitting(hits, others)
-    return bool(first and second) and len(first | second) > 1
+def _by_different_locations(hits: Hits, first_places: Sequence[int], others: Sequence[int]) -> bool:
+    for place in first_places:
+        if first := hits.get(place):
+            for other in others:
+                if (second := hits.get(other)) and (len(first) > 1 or first != second):
+                    return True
+    return False
 
 
 def _any_end(reference: Reference, hits: Hits) -> bool:

@@ -39,7 +39,6 @@ def warn_of_misreading(findings: Sequence[Finding], key: Key, rule: Rule, result
 def is_single_location(finding: Finding) -> bool:
     """Whether it names at most one line, and so no flow."""
     locations = finding.locations
-    for location in locations:
-        if location.line != locations[0].line or location.file != locations[0].file:
-            return False
-    return True
+    if locations and locations[0].line != locations[-1].line:
+        return False
+    return len({(location.file, location.line) for location in locations}) < 2

@@ -150,7 +150,7 @@ class Store:
 
     def _run_folder(self, run: RunId) -> Path:
         repeat = f"{run.variant.mark or 'repeat'}-{run.repeat}"
-        return self.folder / "runs" / _file_name(run.configuration) / _file_name(run.application) / repeat
+        return self.folder.joinpath("runs", _file_name(run.configuration), _file_name(run.application), repeat)
 
     def attempt_folder(self, run: RunId, number: int) -> Path:
         """Where the attempt's record, raw output and logs lie."""

@@ -3,14 +3,13 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import chain, groupby
+from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from sinkbench.analysis.match_table import MatchTable, ScoredScanner
-from sinkbench.analysis.measures.recall import anchor_of
 from sinkbench.analysis.result import Cluster, Reviewed
 from sinkbench.model.classes import OTHER, canonical
 from sinkbench.model.paths import clean_path
@@ -18,11 +17,12 @@ from sinkbench.model.records import Finding, Key, Location
 from sinkbench.scoring.rules import PUBLISHED_TOLERANCE
 from sinkbench.study.records import RunId, Verdict
 
+_NEAREST_FIRST = sorted(range(-PUBLISHED_TOLERANCE, PUBLISHED_TOLERANCE + 1), key=abs)
 _Kind = tuple[str, str, str]
 """Application, class and file."""
 
 
-class Member(NamedTuple):
+class Member(Struct, frozen=True, gc=False):
     """A finding at a place."""
 
     line: int
@@ -30,8 +30,7 @@ class Member(NamedTuple):
     finding: Finding
 
 
-@dataclass
-class _Gathering:
+class _Gathering(Struct, gc=False):
     line: int
     verdict: Verdict | None = None
     members: list[Member] = field(default_factory=list)
@@ -56,29 +55,26 @@ class Clusters:
                 ranges[verdict.application, verdict.type, verdict.file].append(sink)
         for verdict in (*(verdict for verdict, _ in extras), *table.study.review):
             gathered[verdict.application, verdict.type, verdict.file][verdict.line] = _Gathering(verdict.line, verdict)
-        reach = sorted(range(-PUBLISHED_TOLERANCE, PUBLISHED_TOLERANCE + 1), key=abs)
-        outside: dict[_Kind, list[Member]] = defaultdict(list)
-        for kind, member in self._outside():
-            outside[kind].append(member)
-        for kind, members in sorted(outside.items()):
-            lines = gathered[kind]
+        for kind, members in sorted(self._outside().items()):
+            lines, sinks = gathered[kind], ranges.get(kind, ())
             for at, same_line in groupby(sorted(members, key=attrgetter("line")), attrgetter("line")):
-                in_range = (sink.line for sink in ranges.get(kind, ()) if _is_near(sink, at))
-                line = next(chain(in_range, (at + step for step in reach if at + step in lines)), at)
-                lines.setdefault(line, _Gathering(line)).members += same_line
+                _gathering_at(at, lines, sinks).members += same_line
         return [
             (kind, gathering) for kind, lines in gathered.items() for gathering in lines.values() if gathering.members
         ]
 
-    def _outside(self) -> Iterator[tuple[_Kind, Member]]:
+    def _outside(self) -> dict[_Kind, list[Member]]:
+        members: dict[_Kind, list[Member]] = defaultdict(list)
         for scanner in self._table.scanners:
             for run in scanner.runs if scanner.has_findings else ():
+                findings, application = run.findings or [], run.run.application
                 for outside in self._table.score(run, scanner.rule).outside:
                     if outside.reason != "duplicate-finding":
-                        finding = (run.findings or [])[outside.finding]
-                        anchor = anchor_of(finding)
-                        file, line = clean_path(anchor.file), anchor.line
-                        yield (run.run.application, _kind_of(finding), file), Member(line, run.run, finding)
+                        finding = findings[outside.finding]
+                        anchor = finding.anchor
+                        kind = application, _kind_of(finding), clean_path(anchor.file)
+                        members[kind].append(Member(anchor.line, run.run, finding))
+        return members
 
     def listed(self) -> list[Cluster]:
         """Those that most configurations agree on first."""
@@ -138,6 +134,17 @@ class Clusters:
             unreviewed=counts["unreviewed"],
             share_of_confirmed=counts["real"] / scanner.repeats / len(confirmed) if whole else None,
         )
+
+
+def _gathering_at(line: int, gathered: dict[int, _Gathering], sinks: Sequence[Location]) -> _Gathering:
+    """That of a known extra's range, or else the nearest within the tolerance, or else a new one."""
+    for sink in sinks:
+        if _is_near(sink, line):
+            return gathered[sink.line]
+    for step in _NEAREST_FIRST:
+        if line + step in gathered:
+            return gathered[line + step]
+    return gathered.setdefault(line, _Gathering(line))
 
 
 def _order(kind: _Kind, gathering: _Gathering) -> tuple[int, str, str, int, str]:

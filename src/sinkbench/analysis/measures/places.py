@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import TypeVar
 
 from sinkbench.analysis.match_table import MatchTable
@@ -14,6 +15,8 @@ from sinkbench.study.records import RunId
 MOST_PLACES = 5000
 _MOST_FINDINGS = 3
 """Of one configuration at one place."""
+
+_CONFIGURATION = attrgetter("run.configuration")
 
 Place = TypeVar("Place")
 _Found = Sequence[Member]
@@ -36,11 +39,13 @@ def list_places(table: MatchTable, clusters: Clusters, most: int = MOST_PLACES) 
 
 
 def _reporters(found: _Found) -> frozenset[str]:
-    return frozenset(member.run.configuration for member in found)
+    return frozenset(map(_CONFIGURATION, found))
 
 
 def _chosen(places: Sequence[tuple[Place, _Found]], most: int) -> list[tuple[Place, _Found]]:
     """In the order given. Each application and set of reporters takes its turn, so the cap cuts only the longest."""
+    if len(places) <= most:
+        return list(places)
     turns: Counter[tuple[str, frozenset[str]]] = Counter()
     order = []
     for position, (_, found) in enumerate(places):
@@ -52,8 +57,8 @@ def _chosen(places: Sequence[tuple[Place, _Found]], most: int) -> list[tuple[Pla
 
 def _reported(found: _Found) -> list[Reported]:
     by_configuration: dict[str, list[tuple[RunId, Finding]]] = defaultdict(list)
-    for _, run, finding in found:
-        by_configuration[run.configuration].append((run, finding))
+    for member in found:
+        by_configuration[member.run.configuration].append((member.run, member.finding))
     reported = []
     for name, own in sorted(by_configuration.items()):
         distinct = list(dict.fromkeys(finding for _, finding in own))

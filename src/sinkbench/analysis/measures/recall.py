@@ -7,7 +7,6 @@ from sinkbench.analysis.result import Count, Recall, Repeatability
 from sinkbench.analysis.scope import flaws_of
 from sinkbench.analysis.statistics import interval
 from sinkbench.model.paths import clean_path
-from sinkbench.model.records import Finding, Location
 from sinkbench.scoring.rules import Rule
 
 CHANCE_SHIFT = 15
@@ -80,12 +79,6 @@ def reasons(table: MatchTable, scanner: ScoredScanner) -> tuple[dict[str, Count]
     return first, second
 
 
-def anchor_of(finding: Finding) -> Location:
-    """Where a finding is said to be: its first sink, or else its last location. Line 0 stands for no line."""
-    sinks = (location for location in finding.locations if location.role == "sink")
-    return next(sinks, finding.locations[-1] if finding.locations else Location(finding.file or "", 0))
-
-
 def repeatability(table: MatchTable, scanner: ScoredScanner) -> Repeatability | None:
     """How recall, and the findings themselves, vary over repeats. `None` with a single repeat."""
     finished = table.within(scanner.finished)
@@ -112,7 +105,7 @@ def _unmatched_recurrence(table: MatchTable, scanner: ScoredScanner) -> list[int
     seen: Counter[tuple[str, str, str, int]] = Counter()
     for run in scanner.runs:
         unmatched = [(run.findings or [])[outside.finding] for outside in table.score(run, scanner.rule).outside]
-        places = ((finding.type, anchor_of(finding)) for finding in unmatched)
+        places = ((finding.type, finding.anchor) for finding in unmatched)
         seen.update(
             {(run.run.application, kind, clean_path(at.file).rpartition("/")[2], at.line) for kind, at in places}
         )

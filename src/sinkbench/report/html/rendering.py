@@ -13,6 +13,7 @@ from sinkbench.report.figures.bars import Bars
 from sinkbench.report.figures.chart import Chart
 from sinkbench.report.figures.palette import DARK_SHADES, FAINT, INK, MUTED, SHADES, TRACK
 from sinkbench.report.plain_text import inert
+from sinkbench.study.store import encode
 
 _DARK = {"#ffffff": "#14191f", INK: "#e6eaf0", MUTED: "#a5afbd", FAINT: "#566170", TRACK: "#28303a"}
 """What stands for each of a figure's neutral colours in the dark theme."""
@@ -41,7 +42,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(picture=_picture, number=number, per_cent="{:.2%}".format)
     environment.tests["bars"] = lambda drawing: isinstance(drawing, Bars)
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.policies["json.dumps_function"] = lambda value, **_: encode(value).decode()
     return environment
 
 
