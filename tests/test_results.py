@@ -84,6 +84,7 @@ def test_the_real_corpus_card_gives_the_recorded_figures(real):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("archive", [BUNDLED, REAL], ids=lambda path: path.name)
 def test_a_recorded_study_verifies(archive):
     sinkbench("verify", archive)

@@ -263,6 +263,7 @@ def test_the_smallest_studies_are_sound(findings, names, tools):
     assert (result.macro_recall, result.precision, result.findings_per_match, result.interval) == (0, 0, None, (0, 0))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @settings(max_examples=60)
 @given(st.data())

@@ -187,6 +187,7 @@ def test_a_choice_that_fits_nothing_is_refused(choice, message):
         analyse(polyglot(), **choice)
 
 
+@pytest.mark.slow
 def test_the_command_takes_every_choice_at_once(tmp_path):
     folder = stored(tmp_path / "study", polyglot())
     apps = ("--app", "j1", "--app", "py2", "--language", "java", "--language", "python", "--class", "xss")

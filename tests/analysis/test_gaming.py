@@ -39,6 +39,7 @@ def test_the_keys_own_flows_match_in_full_without_a_warning(applications):
     assert not by_chance
 
 
+@pytest.mark.slow
 def test_spraying_lines_and_classes_fools_the_published_rule_and_not_strict(applications):
     classes = tuple({flaw.type for application in applications for flaw in application.key.vulnerabilities})
     matched = dict.fromkeys(["endpoint", "strict", "strict with the right class"], 0)
@@ -83,6 +84,7 @@ def on_the_bundled_corpus(scanners):
     return analyse(study(list(scanners), [FrozenApplication(id=app.id, key=app.key) for app in applications], attempts))
 
 
+@pytest.mark.slow
 def test_pairing_every_source_with_every_sink_earns_recall_and_no_top_recall():
     report = on_the_bundled_corpus(
         {

@@ -69,6 +69,7 @@ def numbers(row, *columns):
     return tuple(int(row[column]) for column in columns)
 
 
+@pytest.mark.slow
 def test_headline_from_the_matrix_alone(shared, table, tmp_path):
     sinkbench("import", shared / "vulnbench-2" / "tables" / "match_matrix.csv", "--out", tmp_path / "study")
     results = sinkbench_json("report", tmp_path / "study")["configurations"]
@@ -81,6 +82,7 @@ def test_headline_from_the_matrix_alone(shared, table, tmp_path):
     assert "without findings" in sinkbench("report", tmp_path / "study", "--rule", "strict", code=2).stderr
 
 
+@pytest.mark.slow
 def test_mcnemar_and_pairwise_unions(report, table):
     pairs = {frozenset((pair["a"], pair["b"])): pair for pair in report["pairs"]}
     assert len(pairs) == len(table("pairwise_union")) == 22

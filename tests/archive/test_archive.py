@@ -48,6 +48,7 @@ def archive(harness):
     return harness.folder / "study.tar.gz"
 
 
+@pytest.mark.slow
 def test_packing_twice_gives_the_same_bytes_wherever_and_whenever(harness, archive, tmp_path):
     copy = shutil.copytree(harness.out, tmp_path / "elsewhere")
     for path in copy.rglob("*"):
@@ -68,6 +69,7 @@ def test_standard_tools_check_both_sums(archive, tmp_path):
     assert f"{RECORD}: OK" in checked
 
 
+@pytest.mark.slow
 def test_an_archive_verifies_and_opens_like_its_folder(harness, archive):
     done = sinkbench("verify", archive)
     assert "4 decisions in 2 runs" in done.stdout
@@ -77,6 +79,7 @@ def test_an_archive_verifies_and_opens_like_its_folder(harness, archive):
     assert "0 gained and 0 lost" in sinkbench("compare", harness.out, archive).stdout
 
 
+@pytest.mark.slow
 def test_no_source_leaves_no_line_of_code_and_the_same_scores(harness, archive, tmp_path):
     done = sinkbench("pack", harness.out, "--out", tmp_path / "bare.tar.gz", "--no-source")
     assert "holds source code" not in done.stderr
@@ -87,6 +90,7 @@ def test_no_source_leaves_no_line_of_code_and_the_same_scores(harness, archive, 
     assert "no raw output" in sinkbench("report", tmp_path / "bare.tar.gz", "--reread", code=2).stderr
 
 
+@pytest.mark.slow
 def test_any_changed_byte_fails_even_without_the_published_sum(archive, tmp_path):
     data, changed = archive.read_bytes(), tmp_path / "changed.tar.gz"
     for position in (*range(30), *random.Random(1).sample(range(len(data)), 40), len(data) - 1, len(data) - 8):
@@ -189,6 +193,7 @@ def test_unpacking_stops_at_the_total_limit(tmp_path, monkeypatch):
         pass
 
 
+@pytest.mark.slow
 def test_a_corrected_key_is_shown_beside_the_frozen_result(harness, archive, tmp_path):
     corpus = shutil.copytree(harness.corpus, tmp_path / "corpus")
     write_application(corpus, "alpha", [flow("alpha-1"), flow("alpha-2", "ssrf", 50, 77, typeAliases=["R7"])])

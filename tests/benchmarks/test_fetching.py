@@ -52,6 +52,7 @@ def realvuln(tmp_path):
     return (tmp_path / "labels").as_uri(), committed(tmp_path / "labels")
 
 
+@pytest.mark.slow
 def test_a_repository_that_has_gone_is_reported_and_a_run_on_the_rest_joins_the_recorded_ones(realvuln, tmp_path):
     shutil.rmtree(tmp_path / "bank")
     done = sinkbench("corpus", "fetch", "realvuln", "--mirror", realvuln[0], "--commit", realvuln[1], code=1)

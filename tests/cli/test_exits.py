@@ -71,6 +71,7 @@ def test_ctrl_c_exits_130_whatever_a_library_makes_of_it(tmp_path, mishap):
     sinkbench("run", "--dry-run", env={"PYTHONPATH": str(tmp_path)}, code=130)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["vulnbench-2", "real"])
 @pytest.mark.parametrize("in_file", [True, False])
 def test_a_dry_run_downloads_no_corpus(tmp_path, name, in_file):

@@ -1,3 +1,4 @@
+import pytest
 from msgspec.structs import replace
 
 from tests.support.command import flat, sinkbench, sinkbench_json
@@ -6,6 +7,7 @@ from tests.support.running import Harness
 from tests.support.studies import attempt, frozen_application, hit, stored, study
 
 
+@pytest.mark.slow
 def test_the_flow_stands_beside_each_nearest_finding(tmp_path):
     harness = Harness(tmp_path, ["alpha"])
     near = shell_scanner("near", writing([finding(source=17, description="Unescaped name")]))

@@ -21,6 +21,7 @@ def folder(tmp_path):
     return stored(tmp_path / "first", alone([hit(0)]))
 
 
+@pytest.mark.slow
 def test_it_publishes_folders_and_archives_that_verify_and_lists_a_study_once(folder, tmp_path):
     archive, site = tmp_path / "second.tar.gz", tmp_path / "site"
     sinkbench("pack", stored(tmp_path / "second", alone([hit(0), hit(1)])), "--out", archive)
@@ -42,6 +43,7 @@ def test_a_study_that_does_not_verify_stops_the_site(folder, tmp_path):
     assert not (tmp_path / "site").exists()
 
 
+@pytest.mark.slow
 def test_bad_input_is_refused_and_nothing_is_lost(folder, tmp_path):
     (tmp_path / "blog").mkdir()
     (tmp_path / "blog" / "index.html").write_text("mine")

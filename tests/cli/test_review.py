@@ -36,6 +36,7 @@ def mark(sheet, *verdicts, delimiter=",", encoding="utf-8"):
         writer.writerows(reversed(rows))
 
 
+@pytest.mark.slow
 def test_a_review_raises_precision_and_never_recall(tmp_path):
     folder, sheet = stored(tmp_path / "study", OUTSIDE), tmp_path / "review.csv"
     sinkbench("review", "export", folder, sheet)
@@ -87,6 +88,7 @@ def test_a_blank_keeps_a_verdict_and_unreviewed_withdraws_it(tmp_path):
     assert with_marks(review, read_marks(tmp_path / "sheet.csv", clusters)) == review[:1]
 
 
+@pytest.mark.slow
 def test_a_project_without_a_key_gives_overlap_and_after_review_each_scanners_share(tmp_path):
     project = write_application(tmp_path, "shop") / "project"
     scanners = (

@@ -55,6 +55,7 @@ def ranged(*arguments):
     return entry
 
 
+@pytest.mark.slow
 def test_a_range_in_a_key_is_hit_anywhere_and_missed_from_its_end(tmp_path):
     write_application(tmp_path / "corpus", "shop", [ranged("a")], decoys=[ranged("safe", "ssrf", 50, 70)])
     study = imported(tmp_path, {"inside": [finding(sink=38), finding("ssrf", 50, 78)], "past": [finding(sink=47)]})
@@ -65,6 +66,7 @@ def test_a_range_in_a_key_is_hit_anywhere_and_missed_from_its_end(tmp_path):
     sinkbench("verify", study)
 
 
+@pytest.mark.slow
 def test_decoys_follow_the_tolerance(tmp_path):
     write_application(tmp_path / "corpus", "shop", [flow("a")], decoys=[flow("safe", "ssrf", 50, 70)])
     study = imported(tmp_path, {"near": [finding("ssrf", 51, 71)], "far": [finding("ssrf", 55, 75)]})

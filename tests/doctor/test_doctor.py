@@ -55,6 +55,7 @@ def test_bad_usage_exits_2(arguments, cause):
     assert cause in sinkbench("doctor", *arguments, code=2).stderr
 
 
+@pytest.mark.slow
 @needs_bwrap
 @needs("curl")
 def test_a_service_is_called_only_for_the_canary(tmp_path):

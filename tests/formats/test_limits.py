@@ -55,6 +55,7 @@ def test_too_many_rows(monkeypatch):
         read(FULL_TABLE)
 
 
+@pytest.mark.slow
 def test_too_many_locations():
     lines = range(1, reading.MAX_LOCATIONS + 2)
     listed = [{"type": "xss", "filesRelated": [{"file": "a.py", "line": line} for line in lines]}]
@@ -63,6 +64,7 @@ def test_too_many_locations():
             read(given)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

@@ -24,6 +24,7 @@ def test_text_is_read_in_each_encoding_that_people_save(encoding):
     assert [decode(text.encode(encoding), "file") for text in texts] == texts
 
 
+@pytest.mark.slow
 @given(st.sampled_from(["%s", "\x1b[31m%s\x1b[0m", "GIF89a %s", *FRAMES]), st.text(st.characters(codec="utf-8")))
 def test_valid_utf_8_is_never_misread(frame, text):
     # With NUL, the same bytes can be valid UTF-16 too.

@@ -73,6 +73,7 @@ def on_both(content, name="tool"):
     return {f"{name}/alpha.json": content, f"{name}/beta.json": content}
 
 
+@pytest.mark.slow
 def test_the_command_imports_any_format_with_repeats_cost_and_time(harness):
     flowing = [code_flow(place("file:///ci/beta/app.py", 10), place("file:///ci/beta/app.py", 30))]
     harness.put(
@@ -114,6 +115,7 @@ def test_the_command_exits_1_for_a_failed_run_and_names_a_missing_one(harness):
     assert "tool/alpha.json: line 1: is not valid JSON" in done.stderr
 
 
+@pytest.mark.slow
 def test_adding_to_a_study_that_run_made_on_part_of_the_corpus(harness, tmp_path):
     study = write_study(tmp_path / "run.toml", shell_scanner("ran", writing(ONE)))
     run = (

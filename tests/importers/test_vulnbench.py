@@ -33,6 +33,7 @@ def write_log(path, *rows):
     return path
 
 
+@pytest.mark.slow
 def test_the_300_recorded_runs_of_js_1(shared, tmp_path):
     published = shared / "vulnbench-1"
     arguments = ("--corpus", published / "fixtures", "--rule", "class", "--out", tmp_path / "study")
@@ -149,6 +150,7 @@ def publication(tmp_path):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [".", "bundles/exec-1.tar.gz"])
 def test_a_bundle_is_checked_and_rescored_on_its_frozen_keys(publication, tmp_path, source):
     done = sinkbench("import", publication / source, "--out", tmp_path / "study")

@@ -41,6 +41,7 @@ def extents(svg, style):
     return [(min(xs), max(xs)) for xs in ends]
 
 
+@pytest.mark.slow
 def test_each_rule_and_each_arm_has_figures_of_its_own(tmp_path):
     written = write_figures(analysed("mixed"), tmp_path / "new", "svg")
     by_rule = ["recall", "class", "application", "language", "flow-shape", "time", "tolerance", "false-alarms"]
@@ -151,6 +152,7 @@ def test_the_upset_plot_dots_exactly_the_configurations_of_each_set():
     assert "Not drawn: the 2 that none found." in chart("mixed", "overlap-endpoint").note
 
 
+@pytest.mark.slow
 def test_what_twenty_configurations_crowd_out_is_counted_or_moved():
     patterns = [pattern for pattern in analysed("crowded").rankings[0].overlap.patterns if pattern.configurations]
     rest = f"{sum(pattern.count for pattern in patterns[12:])} in {len(patterns) - 12} further sets"
@@ -180,6 +182,7 @@ def test_text_has_enough_contrast_on_every_shade():
     assert min(luminance(fill) for fill in palette.SHADES) / luminance(palette.INK) >= 4.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file_format", ["svg", "pdf"])
 def test_hostile_names_are_drawn_without_an_error_or_a_warning(tmp_path, file_format):
     written = write_figures(analysed("hostile"), tmp_path, file_format)
@@ -219,6 +222,7 @@ def test_a_file_carries_its_title_and_its_note(tmp_path):
     assert "Confirmed flaws found" in said and chart("reviewed", "confirmed-flaws").note in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file_format", ["svg", "pdf"])
 def test_the_bytes_depend_on_neither_the_date_nor_the_users_settings(tmp_path, monkeypatch, file_format):
     first = write_figures(analysed("keyless"), tmp_path / "first", file_format)

@@ -11,7 +11,7 @@ from tests.support.pages import DESKTOP, PAPER, PHONE, cell, choose, shown
 from tests.support.sample_studies import HOSTILE_SHOWN, analysed, page_of
 
 expect = pytest.importorskip("playwright.sync_api").expect
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 
 at_both_widths = pytest.mark.parametrize("width", [DESKTOP, PHONE])
 EVERY_ROW = ["shop-0", "shop-1", "shop-2", "wiki-0", "wiki-1"]

@@ -32,6 +32,7 @@ def harness(tmp_path_factory):
     return harness
 
 
+@pytest.mark.slow
 def test_the_terminal(harness):
     findings, key = harness.folder / "findings.json", harness.corpus / "alpha" / "findings-attacker-reachable.json"
     commands = [

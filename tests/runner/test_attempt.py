@@ -23,6 +23,7 @@ def stored(harness):
     return b"".join(path.read_bytes() for path in harness.out.rglob("*") if path.is_file())
 
 
+@pytest.mark.slow
 def test_an_adapters_crash_fails_its_attempt_alone_and_keeps_the_output(harness):
     faults = ["scan", "read", "exit", "nonsense"]
     healthy = shell_scanner("healthy", f"sleep 0.5\n{FINDS_XSS}")
@@ -37,6 +38,7 @@ def test_an_adapters_crash_fails_its_attempt_alone_and_keeps_the_output(harness)
     assert b"dummy-key-123" not in stored(harness)
 
 
+@pytest.mark.slow
 def test_a_time_out_is_retried_unless_it_is_the_default_that_grows_with_the_project(harness):
     stated = {"id": "stated", "adapter": "looping", "timeout": 0.2, "retries": 1}
     harness.run({"adapter": "looping"}, stated, env=install_plugin(harness.folder / "site"), code=1)

@@ -17,6 +17,7 @@ from tests.support.files import finding, flow, shell_scanner, write_application,
 from tests.support.processes import running, wait_until
 from tests.support.running import Harness
 
+pytestmark = pytest.mark.slow
 FINDS_XSS = writing([finding()])
 
 

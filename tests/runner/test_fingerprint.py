@@ -28,6 +28,7 @@ def scanner_in(tool, **settings):
     return {"id": "t", "adapter": "command", "command": command, "mounts": [str(tool)], "retries": 0, **settings}
 
 
+@pytest.mark.slow
 def test_an_edited_scanner_is_refused_until_the_change_is_accepted_and_disclosed(tmp_path, tool):
     harness, scanner = Harness(tmp_path, ["alpha"]), scanner_in(tool)
     harness.run(scanner)
@@ -66,6 +67,7 @@ def test_what_a_scanner_without_isolation_writes_beside_itself_is_no_change(tmp_
     assert "2 runs to do" in harness.run(scanner_in(tool), repeats=2).stderr
 
 
+@pytest.mark.slow
 def test_a_changed_name_or_seed_is_refused_until_it_is_accepted(tmp_path):
     harness, scanner = Harness(tmp_path, ["alpha"]), shell_scanner("t", writing([]))
     harness.run(scanner, name="First", seed=1)

@@ -10,6 +10,7 @@ from tests.support.running import Harness
 SECRET = "dummy-key-0123456789abcdef"
 
 
+@pytest.mark.slow
 def test_a_value_that_is_part_of_the_output_moves_no_score(tmp_path):
     harness = Harness(tmp_path, [])
     flows = [flow("a-1", "sql-injection"), flow("a-2", "other", 50, 70, typeAliases=["Graph Injection"])]

@@ -65,6 +65,7 @@ def test_twenty_kills_at_random_moments_change_nothing(tmp_path):
     assert len(scored(harness.out)) == 160
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", [*BACK_ENDS, "none"])
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_study_keeps_what_finished_and_leaves_no_scanner(harness, isolation, stop):
@@ -96,6 +97,7 @@ def test_a_second_process_is_refused(harness):
     assert (first.returncode, sorted(harness.started())) == (0, ["alpha", "beta"])
 
 
+@pytest.mark.slow
 def test_adding_to_a_study_runs_only_what_is_new(harness):
     first, two = (shell_scanner(name, harness.counting(FINDS_XSS)) for name in ("one", "two"))
     harness.run(first)

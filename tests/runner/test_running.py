@@ -46,6 +46,7 @@ def test_a_study_prints_its_scorecard_and_needs_nothing_outside_its_folder(harne
     assert "value_30 = 30" in sinkbench("explain", moved, "alpha-1").stdout
 
 
+@pytest.mark.slow
 def test_each_ending_gets_its_state(tmp_path):
     notice = {"level": "warning", "message": {"text": "a rule timed out"}}
     result = {
@@ -89,6 +90,7 @@ def test_passing_faults_are_retried_with_back_off_and_every_attempt_is_kept(tmp_
     assert (harness.out / "runs/flaky/alpha/repeat-1/attempt-1/stderr.log").read_text() == "busy\n"
 
 
+@pytest.mark.slow
 def test_retries_stop_at_the_limit_and_a_low_score_is_never_retried(tmp_path):
     harness = Harness(tmp_path, ["alpha"])
     scanners = shell_scanner("crashes", harness.counting("exit 2"), retries=1), shell_scanner("blind", writing([]))
@@ -99,6 +101,7 @@ def test_retries_stop_at_the_limit_and_a_low_score_is_never_retried(tmp_path):
     assert [attempt.run.configuration for attempt in harness.attempts()] == ["crashes"] * 3 + ["blind"]
 
 
+@pytest.mark.slow
 def test_max_cost_counts_failed_attempts_and_says_what_it_cannot_see(tmp_path):
     harness = Harness(tmp_path, ["alpha", "beta", "gamma"])
     script = harness.counting(
@@ -141,6 +144,7 @@ def test_a_dry_run_prints_the_plan_and_what_is_missing_and_writes_nothing(harnes
     assert not harness.started()
 
 
+@pytest.mark.slow
 def test_patched_runs_count_findings_that_survive_the_fix_at_the_moved_lines(tmp_path):
     harness = Harness(tmp_path, ["alpha"])
     patches = {
@@ -158,6 +162,7 @@ def test_patched_runs_count_findings_that_survive_the_fix_at_the_moved_lines(tmp
     }
 
 
+@pytest.mark.slow
 def test_folders_without_a_key_are_passed_over_and_a_key_in_the_source_is_refused(harness):
     (harness.corpus / "notes").mkdir()
     assert "passed over" in harness.run(shell_scanner("t", FINDS_XSS), flags=["--dry-run"]).stderr

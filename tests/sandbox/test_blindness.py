@@ -78,6 +78,7 @@ def forbidden(tmp_path):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", BACK_ENDS)
 def test_a_scanner_gets_its_source_and_nothing_else(tmp_path, forbidden, listeners, isolation):
     links = {name: ("read", name) for name in ("absolute", "relative")}
@@ -88,6 +89,7 @@ def test_a_scanner_gets_its_source_and_nothing_else(tmp_path, forbidden, listene
     assert attempt.isolation == isolation
 
 
+@pytest.mark.slow
 def test_without_isolation_the_same_scanner_gets_everything(tmp_path, forbidden, listeners):
     forbidden = {name: entry for name, entry in forbidden.items() if sys.platform == "linux" or "/proc" not in name}
     got, attempt = probe(tmp_path, tmp_path / "corpus", "none", {**forbidden, **listeners.tries()})
@@ -96,6 +98,7 @@ def test_without_isolation_the_same_scanner_gets_everything(tmp_path, forbidden,
     assert attempt.isolation == "none"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", BACK_ENDS)
 def test_keys_studies_and_archives_inside_a_mount_are_masked(tmp_path, forbidden, isolation):
     write_corpus(tmp_path / "unrelated")
@@ -110,6 +113,7 @@ def test_keys_studies_and_archives_inside_a_mount_are_masked(tmp_path, forbidden
     assert set(probe(tmp_path, tmp_path / "corpus", isolation, tries, mounts=[tmp_path])[0]) == {"own file"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", BACK_ENDS)
 @pytest.mark.parametrize(("mount", "cause"), [("corpus/alpha", "holds keys"), ("/", "would show other runs")])
 def test_a_mount_that_cannot_be_masked_is_refused(tmp_path, isolation, mount, cause):
@@ -118,6 +122,7 @@ def test_a_mount_that_cannot_be_masked_is_refused(tmp_path, isolation, mount, ca
     assert cause in sinkbench("run", study_file, *arguments, code=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", [*BACK_ENDS, "none"])
 def test_the_workspace_says_nothing_of_the_application_or_the_user(tmp_path, isolation):
     corpus = write_corpus(tmp_path / "corpus")
@@ -131,6 +136,7 @@ def test_the_workspace_says_nothing_of_the_application_or_the_user(tmp_path, iso
     assert not Path(got["path"]).exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", BACK_ENDS)
 def test_an_output_that_links_to_the_key_is_not_followed(tmp_path, isolation):
     corpus = write_corpus(tmp_path / "corpus", ["alpha"])

@@ -23,6 +23,7 @@ def test_output_and_exit_code_come_back(isolation):
     assert (ended.code, ended.stopped, ended.stdout, ended.stderr) == (3, None, b"out\n", b"err\n")
 
 
+@pytest.mark.slow
 @needs("setsid")
 def test_a_time_out_ends_the_whole_tree(isolation):
     sleep = unique_sleep()

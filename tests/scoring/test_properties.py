@@ -37,6 +37,7 @@ def test_both_scorers_agree_under_every_rule(key, findings, tolerance):
             assert sorted(fast) == slow, name
 
 
+@pytest.mark.slow
 @given(generated.keys, generated.findings, tolerances)
 def test_recall_never_exceeds_that_of_a_maximum_matching(key, findings, tolerance):
     for name in (name for name, rule in RULES.items() if rule.credit in ("greedy", "maximum")):
@@ -51,6 +52,7 @@ def test_recall_never_exceeds_that_of_a_maximum_matching(key, findings, toleranc
         assert matched == most if RULES[name].credit == "maximum" else matched <= most
 
 
+@pytest.mark.slow
 @given(generated.keys, generated.findings, st.randoms(use_true_random=False))
 def test_strict_ignores_the_order_of_findings(key, findings, random):
     shuffled = random.sample(findings, len(findings))
@@ -58,6 +60,7 @@ def test_strict_ignores_the_order_of_findings(key, findings, random):
     assert (before.recall, before.precision, before.misses) == (after.recall, after.precision, after.misses)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["endpoint", "localized", "strict", "cause", "class"])
 @given(generated.keys, generated.findings)
 def test_everything_is_either_credited_or_given_a_reason(name, key, findings):
@@ -69,6 +72,7 @@ def test_everything_is_either_credited_or_given_a_reason(name, key, findings):
     assert [miss.vulnerability for miss in explained if nearest_in_words(miss, "xss")] == flaws
 
 
+@pytest.mark.slow
 @given(generated.keys, generated.findings, tolerances)
 def test_reasons_follow_from_the_pairs(key, findings, tolerance):
     def related(rule, reported, flaws):

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ def outcome(matches):
     return sorted(match.vulnerability for match in matches), len({match.finding for match in matches})
 
 
+@pytest.mark.slow
 def test_whatever_it_answers_is_what_the_matcher_gives_under_every_rule_tolerance_and_shift():
     answers = Counter()
 
@@ -39,6 +41,7 @@ def test_whatever_it_answers_is_what_the_matcher_gives_under_every_rule_toleranc
     assert min(answers[True], answers[False]) > 200
 
 
+@pytest.mark.slow
 @given(generated.keys, generated.findings)
 def test_an_index_that_was_made_for_an_alike_rule_scores_as_a_fresh_one(key, findings):
     table = MatchTable(study([], [FrozenApplication(id="app", key=key)], []))

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -47,6 +48,7 @@ def echoes(draw):
     return [*draw(st.permutations(found)), *ELSEWHERE, *found]
 
 
+@pytest.mark.slow
 @given(generated.keys, echoes(), st.sampled_from([0, 2, 5, 2**50, "file"]))
 def test_asking_once_for_findings_that_are_alike_changes_no_score_under_any_rule(key, findings, tolerance):
     run = RunIndex(findings)

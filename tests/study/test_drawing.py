@@ -43,6 +43,7 @@ def run(folder, out, **options):
     return api.run(folder / "study.toml", corpus=folder / "corpus", out=out, isolation="none", **options)
 
 
+@pytest.mark.slow
 def test_one_command_draws_scans_and_gives_paired_credit(folder):
     study = api.open_study(folder / "study")
     names = ["shop", "shop+complement", "shop+draw2", "shop+draw2+complement"]

@@ -49,6 +49,7 @@ def test_no_stored_field_is_dropped():
         assert holds(msgspec.to_builtins(record), json.loads(path.read_text())), path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "edit", "message"),
     [

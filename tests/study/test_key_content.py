@@ -67,6 +67,7 @@ def test_everything_written_from_a_key_is_recognised(exports):
     assert [path.name for path in exports if not holds_key_content(path)] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", BACK_ENDS)
 def test_none_of_it_can_be_read_through_a_mount(tmp_path, exports, isolation):
     mount = shutil.copytree(exports[0].parent, tmp_path / "mount")

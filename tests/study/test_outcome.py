@@ -65,6 +65,7 @@ def test_the_cause_says_when_the_languages_were_a_guess():
     assert "`languages`" not in outcome(as_sarif(PYTHON), ["python"]).cause
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "state", "code"), [({}, "failed", 1), ({"languages": ["python", "javascript"]}, "partial", 0)]
 )

@@ -44,6 +44,7 @@ def study(tmp_path):
     return shutil.copytree(STORED / "study", tmp_path / "study")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("packed", [False, True])
 def test_it_reports_the_same_verifies_and_resumes(tmp_path, study, packed):
     source = STORED / "study.tar.gz" if packed else study
@@ -63,6 +64,7 @@ def test_it_reports_the_same_verifies_and_resumes(tmp_path, study, packed):
     assert "8 decisions in 4 runs" in sinkbench("verify", study).stdout
 
 
+@pytest.mark.slow
 def test_a_truncated_record_is_named_and_its_run_is_done_again(study):
     record = study / "runs/paid/alpha/repeat-1/attempt-1/record.json"
     record.write_bytes(half := record.read_bytes()[:100])
@@ -77,6 +79,7 @@ def test_a_truncated_record_is_named_and_its_run_is_done_again(study):
     assert "excerpts.json: is damaged" in sinkbench("explain", study, "beta-1").stderr
 
 
+@pytest.mark.slow
 def test_repeats_can_be_lowered_and_raised_again_and_nothing_is_deleted(tmp_path, study):
     records = {path: path.read_bytes() for path in study.glob("runs/**/record.json")}
     assert "0 runs to do" in resume(study, "--repeats", 1).stderr

@@ -140,6 +140,7 @@ def test_a_recipe_holds_none_of_the_code_and_builds_the_application_without_a_te
     assert (hash_tree(list_tree(built.project)), index.requests) == (hash_tree(list_tree(wiki.project)), [])
 
 
+@pytest.mark.slow
 def test_a_bad_package_or_recipe_fails_its_own_application_alone(wiki, index, tmp_path):
     recipes = write_recipe(wiki, tmp_path / "recipes").parent
     write_settings(recipes / "forged", index.wheel("forged", {}) | {"sha256": "0" * 64})

@@ -118,6 +118,7 @@ public class Program {
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "source", "program"),
     [

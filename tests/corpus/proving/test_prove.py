@@ -149,11 +149,13 @@ def test_a_proof_that_misses_the_marker(tiny, unproven):
     assert unproven() == {"tiny-1": "failed: as shipped, the proof check did not see the marker"}
 
 
+@pytest.mark.slow
 def test_a_proof_that_raises_under_the_fix_is_not_a_fixed_flaw(tiny, unproven):
     edit(tiny / "proof" / "checks.py", '/page?{app.plant()}").text', '/page?{app.plant()}").raise_for_status().text')
     assert unproven()["tiny-1"].startswith("failed: with its fix, the proof check broke: HTTPStatusError")
 
 
+@pytest.mark.slow
 def test_a_probe_that_returns_nothing_is_not_a_safe_decoy(tiny, unproven):
     edit(
         tiny / "proof" / "checks.py", 'return app.marker in app.client().get(f"/leaflet', 'app.client().get(f"/leaflet'
@@ -168,16 +170,19 @@ def test_a_label_without_a_check(tiny, unproven):
     assert unproven() == {"tiny-1": 'failed: as shipped, the feature check broke: checks.py has no @feature("tiny-1")'}
 
 
+@pytest.mark.slow
 def test_a_fix_that_leaves_the_flaw(tiny, unproven):
     write_fix(tiny, 'name = unquote(query).replace("..", "")')
     assert unproven() == {"tiny-1": "failed: with its fix, the proof check saw the marker"}
 
 
+@pytest.mark.slow
 def test_a_fix_that_breaks_the_feature(tiny, unproven):
     write_fix(tiny, 'name = "nothing"')
     assert unproven()["tiny-1"].startswith("failed: with its fix, the feature check broke: AssertionError")
 
 
+@pytest.mark.slow
 def test_a_fix_that_stops_the_application(tiny, unproven):
     write_fix(tiny, "name = (")
     assert "the application did not answer" in unproven()["tiny-1"]
@@ -188,12 +193,14 @@ def test_a_fix_that_does_not_apply(tiny, unproven):
     assert "tiny-1.patch: does not apply" in unproven()["tiny-1"]
 
 
+@pytest.mark.slow
 def test_a_decoy_that_gives_way(tiny, unproven):
     for name in ("project/app.py", KEY_FILE):
         edit(tiny / name, "title = os.path.basename(", "title = str(")
     assert unproven() == {"tiny-d1": "failed: as shipped, the decoy check saw the marker"}
 
 
+@pytest.mark.slow
 def test_a_key_line_that_has_drifted(tiny, unproven):
     edit(tiny / KEY_FILE, '"line": 9,', '"line": 7,')
     ((label, fault),) = unproven().items()
@@ -228,6 +235,7 @@ def test_an_application_without_proofs_is_not_proven(tiny, unproven):
     assert set(unproven().values()) == {"not-run: the application has no proof/ folder"}
 
 
+@pytest.mark.slow
 def test_a_stalled_request_is_over_before_the_next_check(tiny, own_cache):
     """A sender left waiting on a closed socket kept the prover from ending until its request timed out."""
     edit(
@@ -248,6 +256,7 @@ def test_a_stalled_request_is_over_before_the_next_check(tiny, own_cache):
     assert sinkbench_json("corpus", "prove", tiny, env=own_cache)["proven"] == 2
 
 
+@pytest.mark.slow
 def test_a_traced_proof_confirms_the_keys_lines_and_refuses_others(tiny, own_cache, unproven):
     edit(tiny / "proof" / "app.toml", "start =", "trace = true\nstart =")
     key = json.loads((tiny / KEY_FILE).read_text())
@@ -266,6 +275,7 @@ def test_a_traced_proof_confirms_the_keys_lines_and_refuses_others(tiny, own_cac
     }
 
 
+@pytest.mark.slow
 def test_every_start_gets_its_own_copy_of_what_was_prepared(tiny, own_cache):
     (tiny / "proof" / "requirements.txt").write_text("")
     (tiny / "project" / "requirements.txt").unlink()

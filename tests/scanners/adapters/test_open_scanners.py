@@ -65,6 +65,7 @@ def outcomes(folder):
     }
 
 
+@pytest.mark.slow
 def test_the_default_time_out_grows_with_the_project_and_a_stated_one_does_not(corpus, tmp_path):
     (corpus / "sound" / "project" / "data.txt").write_bytes(b"x" * 2_500_000)
     stated = {"id": "stated", "adapter": "bandit", "timeout": 90}
@@ -95,6 +96,7 @@ def test_the_default_scanners(corpus, tmp_path, isolation):
     assert "(68 rules" in tools["semgrep"].details["rules"]
 
 
+@pytest.mark.slow
 @needs("node", "npm")
 def test_eslint(corpus, tmp_path):
     sinkbench("run", "--scanner", "eslint", "--corpus", corpus, "--out", tmp_path / "study")
@@ -154,6 +156,7 @@ HIDING = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scanner", "suffixes", "unscanned"),
     [

@@ -60,6 +60,7 @@ def sarif(tool):
     return json.dumps({"version": "2.1.0", "runs": [run]})
 
 
+@pytest.mark.slow
 def test_a_program_is_run_with_the_installation_around_it(tmp_path):
     (tmp_path / "rules.yaml").write_text(RULE)
     program = python_environment("semgrep") / "bin" / "semgrep"
@@ -91,6 +92,7 @@ def test_codeql_keeps_one_languages_findings_when_another_fails(tmp_path):
     assert attempts["other"].state == "failed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "message"),
     [

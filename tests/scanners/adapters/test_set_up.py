@@ -77,6 +77,7 @@ def test_the_preset_has_the_published_ids_metrics_and_subsets(shared, preset):
     assert sum(f"app-project-{row['app']}" not in left_out for row in flaws) == 87
 
 
+@pytest.mark.slow
 def test_a_dry_run_of_the_preset_names_missing_applications_and_variables(tmp_path):
     write_application(tmp_path / "corpus", "app-project-blanq")
     arguments = ("--corpus", tmp_path / "corpus", "--out", tmp_path / "out", "--dry-run")
@@ -274,6 +275,7 @@ def test_another_package_adds_an_adapter_through_its_entry_point(tmp_path, third
     assert (scored["id"], scored["metric"], scored["matched"]) == ("finder", "localized", 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "cause"), [("broken", "does not load"), ("plain", "not a subclass"), ("findr", "did you mean 'finder'")]
 )

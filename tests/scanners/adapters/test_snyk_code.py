@@ -75,6 +75,7 @@ def test_files_that_it_could_not_parse_make_the_run_partial(tmp_path, api):
     assert (attempt.state, attempt.problems) == ("partial", ["it could not parse 2 file(s) of .js"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("output", "code", "cause", "fault"),
     [
@@ -100,6 +101,7 @@ def test_a_launcher_without_its_binary_is_caught_before_any_run(tmp_path, api):
     assert "prints no version" in trial.done.stderr
 
 
+@pytest.mark.slow
 @needs("node")
 def test_the_pinned_binary_is_fetched_again_until_it_arrives(tmp_path, api):
     def with_npm(bootstrap, code):

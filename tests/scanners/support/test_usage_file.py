@@ -73,6 +73,7 @@ def test_a_wrong_file_is_refused_with_its_cause(text, said):
     assert said in str(refusal.value)
 
 
+@pytest.mark.slow
 def test_a_study_counts_what_a_scanner_says_it_spent(tmp_path):
     def scanner(name, usage, rest=None, **settings):
         script = (f"echo '{usage}' > \"$USAGE\"\n" if usage else "") + (rest or writing([finding()]))
