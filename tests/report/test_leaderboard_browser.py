@@ -59,3 +59,13 @@ def test_it_fits_is_accessible_and_keeps_hostile_text_as_text(visit, index, widt
     assert page.locator("article h3").last.text_content() == f"../{MARKUP}"
     assert page.locator("img").count() == 0
     assert accessibility_faults(page) == []
+
+
+def test_a_time_and_a_cost_that_are_lower_bounds_leave_the_links_in_view(visit, tmp_path):
+    whole = tiered([0, 1])
+    spent = [replace(attempt, usage=Usage(425, 123.45)) for attempt in whole.attempts[1:]]
+    study = stored(tmp_path / "study", dataclasses.replace(whole, attempts=spent))
+    sinkbench("leaderboard", study, "--out", tmp_path / "site")
+    page = visit(tmp_path / "site" / "index.html", DESKTOP)
+    assert page.locator("td", has_text="at least").count() == 2
+    assert page.locator(".scroll").first.evaluate("box => box.scrollWidth - box.clientWidth") == 0
