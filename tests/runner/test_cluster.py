@@ -114,11 +114,13 @@ def test_workers_check_their_own_variables_and_are_sent_no_key(tmp_path, cluster
 def test_each_worker_is_sent_a_source_once_and_keeps_nothing(tmp_path, cluster):
     address, _ = cluster
     harness = Harness(tmp_path, ["alpha"])
+    (harness.corpus / "alpha/project/large.bin").write_bytes(bytes(12_000_000))
     before = set(workspaces_folder().glob("work-*"))
     scanner = shell_scanner("t", f"if [ -e note ]; then exit 3; fi; touch note\n{FINDS_XSS}")
     said = harness.run(scanner, repeats=6, flags=("--cluster", address, "--verbose")).stderr
     sendings = re.findall(r"the source of alpha is sent to the worker (\S+)", said)
     assert 1 <= len(sendings) == len(set(sendings))
+    assert "large graph" not in said
     assert [attempt.state for attempt in harness.attempts()] == ["complete"] * 6
     assert set(workspaces_folder().glob("work-*")) == before
 

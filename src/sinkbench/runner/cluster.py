@@ -3,6 +3,7 @@
 import logging
 import time
 import uuid
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
@@ -50,6 +51,8 @@ def connect(address: str, isolation: str, key_paths: Sequence[Path]) -> Iterator
     before = [(logger.handlers, logger.propagate) for logger in loggers]
     for logger in loggers:
         logger.handlers, logger.propagate = [logging.NullHandler()], False
+    # A source is sent on purpose, once for each worker.
+    warnings.filterwarnings("ignore", "Sending large graph", module="distributed")
     settings = WorkerSettings(uuid.uuid4().hex, sinkbench.__version__, isolation, [*map(Path.resolve, key_paths)])
     try:
         yield Cluster(client, settings)
