@@ -109,6 +109,15 @@ def test_a_failure_on_an_advisory_is_shown_and_leaves_the_ranking_whole():
     assert "ends known failed it crashed" in text_of(report)
 
 
+def test_the_headline_says_how_many_of_the_lost_runs_are_on_advisories():
+    kept = [run for run in hosts().attempts if run.run.configuration != "ends" or run.run.application == "small"]
+    failed = attempt("ends", "known", state="failed", cause="it crashed")
+    report = analyse(dataclasses.replace(hosts(), attempts=[*kept, failed]))
+    lost = "1 failed run and 1 missing run, 1 of them on published advisories"
+    assert f"ends ({lost})" in report.summary[0]
+    assert [f"ends is incomplete, with {lost}:" in one.message for one in report.warnings].count(True) == 1
+
+
 def test_an_advisory_among_seeded_flaws_is_set_apart_and_its_run_is_paid_for_once():
     seeded, known = host("big", 10), host("big", 10, "GHSA-0000")
     both = replace(

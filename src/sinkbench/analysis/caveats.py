@@ -37,10 +37,11 @@ def find_concerns(study: Study, whole: MatchTable, headline: MatchTable, results
 
 
 def _of_runs(result: ConfigurationResult) -> Iterator[Concern]:
+    lost = result.runs["failed"], result.runs["missing"], result.lost_on_advisories
     if not result.complete:
-        yield concerns.Incomplete(result.runs["failed"], result.runs["missing"], configuration=result.id)
+        yield concerns.Incomplete(*lost, configuration=result.id)
     if result.zeroed_runs:
-        yield concerns.MissingAsZero(result.runs["failed"], result.runs["missing"], configuration=result.id)
+        yield concerns.MissingAsZero(*lost, configuration=result.id)
     if result.runs["partial"]:
         yield concerns.PartialRuns(result.runs["partial"], configuration=result.id)
 

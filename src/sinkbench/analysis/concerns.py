@@ -16,11 +16,13 @@ class Concern(Struct, frozen=True, kw_only=True, tag_field="kind"):
 class Incomplete(Concern, frozen=True, tag="incomplete"):
     failed: int
     missing: int
+    on_advisories: int = 0
 
 
 class MissingAsZero(Concern, frozen=True, tag="missing-as-zero"):
     failed: int
     missing: int
+    on_advisories: int = 0
 
 
 class Selection(Concern, frozen=True, tag="selection"):

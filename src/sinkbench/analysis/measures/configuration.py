@@ -41,6 +41,7 @@ def describe(table: MatchTable, scanner: ScoredScanner, clusters: Clusters, whol
     attempts = [attempt for attempt in whole.study.attempts if attempt.run.configuration == scanner.id]
     runs = list(_runs(whole, scanner))
     states = Counter(_state(attempt) for run, attempt in runs if run.as_shipped)
+    apart = [attempt for run, attempt in runs if run.as_shipped and run.application not in table.applications]
     scored = [attempt for attempt in attempts if attempt.scored]
     spent, matches = spending(table, scanner), int(table.credits(scanner).sum())
     miss_reasons, outside_reasons = reasons(table, scanner)
@@ -68,6 +69,7 @@ def describe(table: MatchTable, scanner: ScoredScanner, clusters: Clusters, whol
         runs={state: states[state] for state in RUN_STATES},
         complete=table.is_complete(scanner),
         zeroed_runs=len(scanner.zeroed),
+        lost_on_advisories=sum(_state(attempt) in ("failed", "missing") for attempt in apart),
         f_scores=f_scores(recall),
         repeats=scanner.repeats,
         localized=recall_under(table, scanner, table.rule("localized")) if by_place else None,

@@ -135,6 +135,8 @@ class ConfigurationResult(Struct, frozen=True, kw_only=True):
     complete: bool
     zeroed_runs: int = 0
     """Failed and missing runs that count as having found nothing, and so leave it complete."""
+    lost_on_advisories: int = 0
+    """How many of the failed and missing `runs` are on applications that the headline leaves out."""
     f_scores: FScores | None = None
     benchmark_score: float | None = None
     """The headline of the benchmark that the applications come from, if it has its own."""

@@ -36,7 +36,7 @@ def concerns_in_brief(found: Sequence[Concern]) -> Iterator[str]:
 
 
 def _incomplete(concern: concerns.Incomplete) -> str:
-    lost = lost_runs(concern.failed, concern.missing)
+    lost = lost_runs(concern.failed, concern.missing, concern.on_advisories)
     return (
         f"{concern.configuration} is incomplete, with {lost}: it has no overall recall, and is compared only on the "
         "applications that all finished."
@@ -44,9 +44,10 @@ def _incomplete(concern: concerns.Incomplete) -> str:
 
 
 def _missing_as_zero(concern: concerns.MissingAsZero) -> str:
+    lost = lost_runs(concern.failed, concern.missing, concern.on_advisories)
     return (
-        f"{concern.configuration} has {lost_runs(concern.failed, concern.missing)}, counted as zero: its recall, "
-        "findings, time and cost are lower bounds, and its false alarms cover only what it finished."
+        f"{concern.configuration} has {lost}, counted as zero: its recall, findings, time and cost are lower bounds, "
+        "and its false alarms cover only what it finished."
     )
 
 

@@ -53,16 +53,16 @@ def never_ran(result: ConfigurationResult) -> bool:
     return 0 < result.runs["unsupported"] == sum(result.runs.values())
 
 
-def lost_runs(failed: int, missing: int) -> str:
+def lost_runs(failed: int, missing: int, on_advisories: int) -> str:
     """`1 failed run and 2 missing runs`."""
     counts = {"failed run": failed, "missing run": missing}
-    return listed(counted(count, noun) for noun, count in counts.items() if count)
+    apart = f", {on_advisories} of them on published advisories" * bool(on_advisories)
+    return listed(counted(count, noun) for noun, count in counts.items() if count) + apart
 
 
 def _with_lost_runs(results: Sequence[ConfigurationResult]) -> str:
-    return listed(
-        (f"{result.id} ({lost_runs(result.runs['failed'], result.runs['missing'])})" for result in results), _MOST_NAMED
-    )
+    lost = {own.id: lost_runs(own.runs["failed"], own.runs["missing"], own.lost_on_advisories) for own in results}
+    return listed((f"{name} ({runs})" for name, runs in lost.items()), _MOST_NAMED)
 
 
 def opening_remarks(analysis: Analysis) -> Iterator[str]:
