@@ -56,6 +56,7 @@ def test_asking_once_for_findings_that_are_alike_changes_no_score_under_any_rule
         index = KeyIndex(key.vulnerabilities, rule_named(name, tolerance))
         targets = [eligible(finding, index.same_class(finding), index).keys() for finding in findings]
         assert [targets[first] for first in run.alike(index)] == targets, name
+        assert {position for position, own in enumerate(targets) if own} <= set(run.within_reach(index)), name
         assert run.score(index) == score_indexed(findings, index), name
 
 

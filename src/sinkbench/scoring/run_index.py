@@ -114,6 +114,12 @@ class RunIndex:
             near.append(np.flatnonzero(in_reach & has_class[columns.kinds]))
         return near
 
+    def within_reach(self, index: KeyIndex) -> Sequence[int]:
+        """In order, findings among which are all that are eligible for any reference."""
+        if len(self.findings) <= _FEW:
+            return range(len(self.findings))
+        return sorted({position for candidates in self.near(index) for position in candidates.tolist()})
+
     def alike(self, index: KeyIndex) -> Sequence[int]:
         """For each finding, the first that the key cannot tell from it, so that the rule is asked once for both.
 

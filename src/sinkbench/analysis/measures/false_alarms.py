@@ -9,6 +9,7 @@ from sinkbench.model.records import Finding, Vulnerability
 from sinkbench.scoring.eligibility import eligible
 from sinkbench.scoring.index import KeyIndex
 from sinkbench.scoring.rules import Rule
+from sinkbench.scoring.run_index import RunIndex
 from sinkbench.study.records import Attempt, RunId, Variant
 
 
@@ -28,7 +29,7 @@ def _test_for(table: MatchTable, scanner: ScoredScanner, by_defect: bool) -> _Te
     return _Test([table.rule("sink"), table.rule(metric)], table.rule("cause") if by_defect else None)
 
 
-def _pointed_at(findings: Sequence[Finding], flows: Sequence[Vulnerability], test: _Test) -> dict[int, set[int]]:
+def _pointed_at(run: RunIndex, flows: Sequence[Vulnerability], test: _Test) -> dict[int, set[int]]:
     """For each finding, the flows that it points at, both by number."""
     by_defect = [number for number, flow in enumerate(flows) if test.by_defect and flow.defect]
     by_flow = sorted(set(range(len(flows))) - set(by_defect))
@@ -37,7 +38,8 @@ def _pointed_at(findings: Sequence[Finding], flows: Sequence[Vulnerability], tes
         if rule is None or not numbers:
             continue
         index = KeyIndex([flows[number] for number in numbers], rule)
-        for position, finding in enumerate(findings):
+        for position in run.within_reach(index):
+            finding = run.findings[position]
             if (same_class := index.same_class(finding)) and (hit := eligible(finding, same_class, index)):
                 pointers.setdefault(position, set()).update(numbers[at] for at in hit)
     return pointers
@@ -62,7 +64,7 @@ def decoy_hits_in(table: MatchTable, scanner: ScoredScanner, run: Attempt) -> It
     test = _test_for(table, scanner, scanner.rule.requirement == "defect")
     key = table.applications[run.run.application].key
     if key and key.decoys:
-        for position, numbers in sorted(_false(run.findings or [], key.decoys, _real(table, run), test).items()):
+        for position, numbers in sorted(_false(table.run_index(run), key.decoys, _real(table, run), test).items()):
             yield from ((position, key.decoys[number]) for number in sorted(numbers))
 
 
@@ -81,7 +83,7 @@ def _on_decoys(table: MatchTable, scanner: ScoredScanner, test: _Test, only_defe
     for run in scanner.runs_without_gaps if scanner.has_findings else ():
         key = table.applications[run.run.application].key
         if key and (decoys := [decoy for decoy in key.decoys if decoy.defect or not only_defects]):
-            counts.append(_count(run.findings or [], decoys, _real(table, run), test))
+            counts.append(_count(table.run_index(run), decoys, _real(table, run), test))
     return _alarms(counts, scanner.repeats)
 
 
@@ -94,23 +96,23 @@ def patched_alarms(table: MatchTable, scanner: ScoredScanner) -> Alarms | None:
         scored = [run for run in runs if run and run.scored]
         if application.patched and len(scored) == len(runs):
             key = application.patched.key
-            counts += [_count(run.findings or [], key.vulnerabilities, key.known_extras, test) for run in scored]
+            counts += [_count(table.run_index(run), key.vulnerabilities, key.known_extras, test) for run in scored]
     return _alarms(counts, scanner.repeats)
 
 
 def _count(
-    findings: Sequence[Finding], safe: Sequence[Vulnerability], real: Sequence[Vulnerability], test: _Test
+    run: RunIndex, safe: Sequence[Vulnerability], real: Sequence[Vulnerability], test: _Test
 ) -> tuple[int, int, int]:
-    false = _false(findings, safe, real, test)
+    false = _false(run, safe, real, test)
     return len(set().union(*false.values())), len(safe), len(false)
 
 
 def _false(
-    findings: Sequence[Finding], safe: Sequence[Vulnerability], real: Sequence[Vulnerability], test: _Test
+    run: RunIndex, safe: Sequence[Vulnerability], real: Sequence[Vulnerability], test: _Test
 ) -> dict[int, set[int]]:
     """As `_pointed_at`. A finding that also points at a real flaw is given the benefit of the doubt."""
-    pointers = _pointed_at(findings, safe, test)
-    excused: Collection[int] = _pointed_at([findings[position] for position in pointers], real, test)
+    pointers = _pointed_at(run, safe, test)
+    excused: Collection[int] = _pointed_at(RunIndex([run.findings[position] for position in pointers]), real, test)
     return {position: numbers for at, (position, numbers) in enumerate(pointers.items()) if at not in excused}
 
 
