@@ -22,7 +22,7 @@ def test_the_interval_follows_the_published_recipe():
     assert statistics.resampled_means(np.arange(20.0), SEED)[0] == sum(first) / 20
 
 
-@pytest.mark.parametrize("applications", [1, 2, 31, 32, 33])
+@pytest.mark.parametrize("applications", [1, 2, 31, 32, 33, 255, 256, 257])
 def test_the_resamples_are_those_of_pythons_own_generator(applications):
     draw = random.Random(-7).randrange
     means = [sum(draw(applications) for _ in range(applications)) / applications for _ in range(4000)]

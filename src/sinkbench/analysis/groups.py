@@ -68,22 +68,21 @@ def against_control(table: MatchTable, scanner: ScoredScanner) -> Control | None
 class _Grouper:
     def __init__(self, table: MatchTable, scanners: Sequence[ScoredScanner]) -> None:
         self._table = table
+        self._has_defects = table.with_defect.any()
         self._finished = [(scanner, table.within(scanner.finished)) for scanner in scanners]
 
     def group(self, name: str, positions: list[int]) -> Group:
         """Each configuration's share covers the applications that it finished."""
         table = self._table
-        mask = np.zeros_like(table.everything)
-        mask[positions] = True
+        members = np.array(positions, np.intp)
         references = [table.references[position] for position in positions]
         cause = table.rule("cause")
         shares, cause_shares = {}, {}
         for scanner, finished in self._finished:
-            shares[scanner.id] = table.share(table.credits(scanner), mask & finished)
-            if table.with_defect.any() and table.can_score(scanner, cause):
-                cause_shares[scanner.id] = table.share(
-                    table.credits(scanner, cause), mask & finished & table.with_defect
-                )
+            own = members[finished[members]]
+            shares[scanner.id] = table.share(table.credits(scanner), own)
+            if self._has_defects and table.can_score(scanner, cause):
+                cause_shares[scanner.id] = table.share(table.credits(scanner, cause), own[table.with_defect[own]])
         return Group(
             name=name,
             references=len(references),

@@ -24,6 +24,8 @@ from sinkbench.study.records import Attempt, FrozenApplication, RunId, Study
 
 Mask = NDArray[np.bool_]
 """A choice among the study's vulnerabilities."""
+Positions = NDArray[np.intp]
+"""The same by their numbers, so that a small choice costs little in a large study."""
 
 
 def per_pass(total: float, repeats: int) -> Count:
@@ -220,12 +222,9 @@ class MatchTable:
         matched = dict.fromkeys(self.applications, 0.0)
         for run in scanner.runs:
             matched[run.run.application] += self._within_budget(run, rule)
-        return self._by_unit(np.array([*matched.values()]) * (references > 0), references, scanner.repeats)
-
-    def _by_unit(self, matched: NDArray[np.number], references: NDArray[np.number], repeats: int) -> Floats:
-        """Recalls from each application's counts, for the units that have a reference."""
-        hits, total = (np.bincount(self._unit, weights=counts) for counts in (matched, references))
-        recalls: Floats = hits[total > 0] / (total[total > 0] * repeats)
+        hits = np.bincount(self._unit, weights=np.array([*matched.values()]) * (references > 0))
+        total = np.bincount(self._unit, weights=references)
+        recalls: Floats = hits[total > 0] / (total[total > 0] * scanner.repeats)
         return recalls
 
     def top_recall(self, scanner: ScoredScanner, mask: Mask, rule: Rule | None = None) -> float | None:
@@ -260,17 +259,18 @@ class MatchTable:
         mask: Mask = np.array([name in chosen for name in self.applications], dtype=np.bool_)[self._owner]
         return mask
 
-    def recalls(self, credits: NDArray[np.bool_], mask: Mask) -> Floats:
+    def recalls(self, credits: NDArray[np.bool_], chosen: Mask | Positions) -> Floats:
         """The mean recall over repeats of each application that has a chosen vulnerability, in name order."""
-        owners, count = self._owner[mask], len(self.applications)
-        matched = np.bincount(owners, weights=credits[:, mask].sum(axis=0), minlength=count)
-        return self._by_unit(matched, np.bincount(owners, minlength=count), len(credits))
+        _, units = np.unique(self._unit[self._owner[chosen]], return_inverse=True)
+        matched = np.bincount(units, weights=credits[:, chosen].sum(axis=0))
+        recalls: Floats = matched / (np.bincount(units) * len(credits))
+        return recalls
 
-    def share(self, credits: NDArray[np.bool_], mask: Mask) -> Share:
+    def share(self, credits: NDArray[np.bool_], chosen: Mask | Positions) -> Share:
         """Macro recall, the mean of the applications' recalls, with the counts behind it."""
-        recalls = self.recalls(credits, mask)
+        recalls, own = self.recalls(credits, chosen), credits[:, chosen]
         macro = float(recalls.mean()) if len(recalls) else None
-        return Share(macro, per_pass(int(credits[:, mask].sum()), len(credits)), int(mask.sum()), len(recalls))
+        return Share(macro, per_pass(int(own.sum()), len(credits)), own.shape[1], len(recalls))
 
 
 def _shifted(flow: Vulnerability, lines: int) -> Vulnerability:

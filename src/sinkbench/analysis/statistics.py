@@ -15,14 +15,17 @@ POWER = 0.8
 MIN_APPLICATIONS_FOR_VERDICT = 10
 _EXACT_UP_TO = 32
 _RANDOM_FLIPS = 100_000
+# All the resamples of 10,000 applications would take 320 MB.
+_VALUES_AT_ONCE = 2**17
 # Sums of the same fractions in another order differ in their last digits, and must still tie.
 _DIGITS = 10
 
 
 @lru_cache(maxsize=8)
-def _draws(applications: int, seed: int) -> NDArray[np.int64]:
+def _draws(applications: int, seed: int) -> NDArray[np.unsignedinteger]:
     """The published recipe: only Python's own generator, in this order, gives the published bounds."""
-    generator, draws, filled = random.Random(seed), np.empty(RESAMPLES * applications, dtype=np.int64), 0
+    generator, filled = random.Random(seed), 0
+    draws = np.empty(RESAMPLES * applications, dtype=np.min_scalar_type(applications))
     while filled < len(draws):
         # As `randrange` does, many at once: the top bits of each 32, passed over where they are too large.
         words = np.frombuffer(generator.randbytes(2**18), dtype="<u4") >> (32 - applications.bit_length())
@@ -34,8 +37,9 @@ def _draws(applications: int, seed: int) -> NDArray[np.int64]:
 
 def resampled_means(by_application: Floats, seed: int) -> Floats:
     """`by_application` is in the order of the applications' names. Every configuration meets the same resamples."""
-    means: Floats = by_application[_draws(len(by_application), seed)].mean(axis=1)
-    return means
+    draws = _draws(len(by_application), seed)
+    blocks = np.array_split(draws, 1 + draws.size // _VALUES_AT_ONCE)
+    return np.concatenate([by_application.take(block).mean(axis=1) for block in blocks])
 
 
 def interval(by_application: Floats, seed: int) -> tuple[float, float]:

@@ -4,7 +4,6 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from functools import lru_cache
 from operator import eq
 from typing import NamedTuple
 
@@ -49,10 +48,6 @@ class Reference:
                 self.any_role[role].add(self.places.index(place))
 
 
-# A report indexes each key for several rules, which see the same places.
-_reference = lru_cache(maxsize=65536)(Reference)
-
-
 class _Span(NamedTuple):
     """One place of one reference, both by number."""
 
@@ -82,9 +77,7 @@ def _reach_of(rule: Rule) -> float:
 class KeyIndex:
     def __init__(self, vulnerabilities: Sequence[Vulnerability], rule: Rule) -> None:
         by_defect = rule.requirement == "defect"
-        self.references = [
-            _reference(flaw.id, tuple(flaw.defect if by_defect else flaw.locations)) for flaw in vulnerabilities
-        ]
+        self.references = [Reference(flaw.id, flaw.defect if by_defect else flaw.locations) for flaw in vulnerabilities]
         self.rule = rule
         self._reach = _reach_of(rule)
         self._by_label: dict[str, set[int]] = defaultdict(set)
