@@ -151,6 +151,21 @@ def test_java_that_does_not_compile_fails_with_the_compilers_error(tmp_path):
     assert "`libraries`" in attempt.cause
 
 
+@needs("javac", "mvn")
+def test_java_that_uses_the_jdks_internals_is_scanned(tmp_path):
+    source = """import sun.security.x509.X500Name;
+public class Issuer {
+  public Process show(X500Name name) throws Exception {
+    new sun.security.util.DerOutputStream().close();
+    return Runtime.getRuntime().exec("id " + name.getCommonName());
+  }
+}
+"""
+    attempt = run(tmp_path, {"Issuer.java": source}, "spotbugs")
+    assert attempt.state == "complete"
+    assert found(attempt, "COMMAND_INJECTION") == [("command-injection", [("Issuer.java", 5, "sink")])]
+
+
 def test_pysa_reports_a_flow_through_three_files_into_a_dependency(tmp_path):
     attempt = run(tmp_path, PYTHON, "pysa")
     [(kind, flow)] = found(attempt, "6066")

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sinkbench.sandbox.process import Exit
 from sinkbench.sandbox.tree import list_tree
 from sinkbench.scanners.dependencies.java import POM, SHORT_RUN_OPTIONS, Jdk
 from sinkbench.scanners.dependencies.maven import fetch_jars, module_of
@@ -17,6 +18,7 @@ from sinkbench.scanners.support import building
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 _PACKAGE = re.compile(r"\bpackage\s+([\w$.]+)\s*;")
 _ERROR = re.compile(r"^(?:.*: )?error: .*", re.MULTILINE)
+_INTERNAL = re.compile(r"package ([\w.]+) is declared in module ([\w.]+), which does not export it")
 # They declare no code, and the first would have javac look for the libraries on the module path.
 _DESCRIPTORS = ("module-info.java", "package-info.java")
 
@@ -56,7 +58,8 @@ def build_java(session: Session, jdk: Jdk, sources: Sequence[str], libraries: Se
         jars = [*_jars_in([folders[module]] if module else []), *build.libraries]
         classes = session.inside.temp / f"classes-{number}"
         command = [str(jdk.programs / "javac"), *_arguments(session, [file for _, file in files], classes, jars, roots)]
-        if (ended := session.run(command)).code:
+        command, ended = _compile(session, command)
+        if ended.code:
             first = _ERROR.search(ended.stderr.decode(errors="replace"))
             error = building.brief(first[0].removeprefix("./")) if first else f"javac exited with code {ended.code}"
             advice = (
@@ -70,6 +73,17 @@ def build_java(session: Session, jdk: Jdk, sources: Sequence[str], libraries: Se
         # Of two classes with one name, a tool that reads bytecode sees the first alone.
         build.left_out += [file for name, file in files if build.files.setdefault(name, file) != file]
     return build
+
+
+def _compile(session: Session, command: list[str]) -> tuple[list[str], Exit]:
+    """The last command and its end. A project that uses the JDK's internals has them exported by its own build."""
+    while True:
+        ended = session.run(command)
+        hidden = _INTERNAL.findall(ended.stderr.decode(errors="replace"))
+        exports = {f"--add-exports={module}/{package}=ALL-UNNAMED" for package, module in hidden}.difference(command)
+        if not exports:
+            return command, ended
+        command = [*command, *sorted(exports)]
 
 
 def _by_root(project: Path, sources: Iterable[str]) -> dict[str, list[tuple[str, str]]]:
